@@ -1,0 +1,3 @@
+from flashnn.cli import main
+
+main()

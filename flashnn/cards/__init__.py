@@ -1,0 +1,1 @@
+"""The card model, and Markdown decks read and written."""

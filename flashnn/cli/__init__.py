@@ -1,0 +1,60 @@
+"""The `flashnn` command. Each subcommand is a module here, imported only when it is run."""
+
+import os
+import sqlite3
+import sys
+from importlib import import_module
+
+import click
+
+from flashnn import __version__
+from flashnn.cli.output import warn
+from flashnn.errors import FlashnnError, UsageError
+
+COMMANDS = (
+    "study",
+    "demo",
+    "topics",
+    "cards",
+    "check",
+    "import",
+)
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = "import_" if cmd_name == "import" else cmd_name
+        command: click.Command = import_module(f"flashnn.cli.{module}").command
+        return command
+
+
+@click.group(
+    cls=LazyGroup,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="flashnn")
+@click.pass_context
+def flashnn(ctx: click.Context) -> None:
+    """Learn neural networks from flashcards. With no command, opens the home screen."""
+    if ctx.invoked_subcommand is None:
+        from flashnn.cli.home import open_home
+
+        open_home()
+
+
+def main() -> None:
+    # One thread is fastest on arrays this small, and a pool of them slows NumPy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        flashnn(prog_name="flashnn")
+    except (FlashnnError, OSError, sqlite3.Error) as error:
+        from flashnn.failures import explain
+
+        warn(f"flashnn: {explain(error)}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,26 @@
+"""Standard output and error for every command."""
+
+import json
+import sys
+
+import click
+
+from flashnn.text import inert
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+
+def say(text: str = "") -> None:
+    click.echo(inert(text))
+
+
+def warn(text: str) -> None:
+    click.echo(inert(text), err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, allow_nan=False))
+
+
+def has_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()

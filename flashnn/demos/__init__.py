@@ -1,0 +1,1 @@
+"""Live NumPy demos: knobs in, frames out."""

@@ -1,0 +1,1 @@
+"""The memory model and the scheduler, as pure functions."""

@@ -1,0 +1,1 @@
+"""Use cases, with no screen and no clock of their own."""

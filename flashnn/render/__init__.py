@@ -1,0 +1,1 @@
+"""Markdown, LaTeX and images as terminal text."""

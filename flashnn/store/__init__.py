@@ -1,0 +1,1 @@
+"""The SQLite database: deck index, review log and backups."""
