@@ -1,0 +1,73 @@
+"""What is known of a card's progress, and the acts in the log that change it."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+
+class Phase(IntEnum):
+    NEW = 0
+    LEARNING = 1
+    REVIEW = 2
+    RELEARNING = 3
+
+
+class Rating(IntEnum):
+    AGAIN = 1
+    HARD = 2
+    GOOD = 3
+    EASY = 4
+
+
+class Act(IntEnum):
+    """The kinds of log entry. The numbers are stored, so they never change."""
+
+    ANSWER = 0
+    SUSPEND = 1
+    UNSUSPEND = 2
+    BURY = 3
+    RESET = 4  # new again, with no memory
+    SCHEDULE = 5  # a due date set by the user or by an import
+    MISS = 6  # wrong in a quiz: shown in the next study session, with its memory unchanged
+
+
+class Outcome(NamedTuple):
+    """Where an answer puts a card."""
+
+    phase: int
+    step: int
+    due_day: int
+    due_at: int  # the Unix second of a step within the day; 0 if due from the start of due_day
+
+
+class Progress(NamedTuple):
+    """A card's state: always what replaying its log gives. Days are study days; 0 is never."""
+
+    phase: int = Phase.NEW
+    step: int = 0
+    due_day: int = 0
+    due_at: int = 0
+    stability: float = 0.0  # 0 until the card has a memory
+    difficulty: float = 0.0
+    reviews: int = 0
+    lapses: int = 0
+    last_day: int = 0
+    suspended: int = 0
+    buried_on: int = 0
+    missed: int = 0
+
+
+class Entry(NamedTuple):
+    """One line of the review log, without its id."""
+
+    card_id: int
+    at: int  # Unix milliseconds
+    day: int  # the study day as it was then, so that a new time zone does not rewrite history
+    act: int
+    rating: int = 0
+    duration: int = 0  # milliseconds
+    phase_before: int = Phase.NEW
+    phase: int = Phase.NEW
+    step: int = 0
+    due_day: int = 0
+    due_at: int = 0
+    interval: int = 0  # days; a SCHEDULE entry gives a card with no memory one that fits this
