@@ -1,0 +1,2 @@
+def script(sign: str, text: str) -> str:
+    return f"{sign}({text})"
