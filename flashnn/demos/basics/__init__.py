@@ -1,0 +1,1 @@
+"""Demos of what a neuron and a network are."""

@@ -1,0 +1,1 @@
+"""Demos of batches and epochs."""

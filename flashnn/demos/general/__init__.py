@@ -1,0 +1,1 @@
+"""Demos for a card on any subject."""

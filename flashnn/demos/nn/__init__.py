@@ -1,0 +1,1 @@
+"""The small NumPy network that the demos share."""

@@ -1,0 +1,95 @@
+"""A demo's result without a screen: as plain text, and as JSON values."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from flashnn.demos.demo import Setup
+from flashnn.demos.frame import Bars, Heatmap, Line, Panel, Plot, Rule, Table, Worked, number
+from flashnn.demos.knobs import show
+
+MAX_SPOKEN_CELLS = 64
+MAX_SPOKEN_STEPS = 20
+
+
+def _plot_lines(plot: Plot) -> list[str]:
+    lines = [f"A plot of {plot.y_label} against {plot.x_label}."]
+    for series in plot.series:
+        if isinstance(series, Rule) or not series.label or not series.x.size:
+            continue
+        first, last = (f"({number(series.x[i])}, {number(series.y[i])})" for i in (0, -1))
+        if series.x.size == 1:
+            lines.append(f"{series.label}: at {first}")
+        elif isinstance(series, Line):
+            lines.append(f"{series.label}: from {first} to {last}")
+        else:
+            lines.append(f"{series.label}: {series.x.size} points")
+    return lines
+
+
+def _heatmap_lines(heatmap: Heatmap) -> list[str]:
+    values = heatmap.values
+    if values.size <= MAX_SPOKEN_CELLS:
+        labels = [f"{label}: " for label in heatmap.row_labels] or [""] * len(values)
+        rows = [" ".join(map(number, row)) for row in values]
+        columns = ["Columns: " + " ".join(heatmap.column_labels)] if heatmap.column_labels else []
+        return columns + [label + row for label, row in zip(labels, rows, strict=True)]
+    low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
+    return [f"{len(values)} by {values.shape[1]} values from {number(low)} to {number(high)}."]
+
+
+def _panel_lines(panel: Panel) -> list[str]:
+    match panel:
+        case Plot():
+            return _plot_lines(panel)
+        case Heatmap():
+            return _heatmap_lines(panel)
+        case Bars():
+            texts = panel.texts or [number(value) for value in panel.values]
+            return [f"{label}: {text}" for label, text in zip(panel.labels, texts, strict=True)]
+        case Worked():
+            return [line for line in panel.lines if line]
+        case Table():
+            return panel.lines()
+    return [f"A network with layers of {', '.join(str(len(n)) for n in panel.layers)} nodes."]
+
+
+def as_text(setup: Setup) -> str:
+    """The last frame. A short stepped demo has the arithmetic of its earlier steps too."""
+    *earlier, last = setup.frames()
+    panels = [panel for row in last.rows for panel in row]
+    if setup.demo.stepped and len(earlier) < MAX_SPOKEN_STEPS:
+        steps = [p for frame in earlier for row in frame.rows for p in row if isinstance(p, Worked)]
+        panels = [*steps, *panels]
+    knobs = ", ".join(f"{name}={show(value)}" for name, value in setup.knobs)
+    blocks = [f"{setup.demo.title}\n{setup.demo.summary}\nKnobs: {knobs}"]
+    blocks += dict.fromkeys("\n  ".join([p.title, *_panel_lines(p)]) for p in panels)
+    verdicts = (
+        f"{'Holds' if claim.holds else 'Does not hold'}: {claim.text}"
+        for claim in setup.claims(last)
+    )
+    return "\n\n".join([*blocks, "\n".join(verdicts)]).rstrip()
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they become null."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def as_json(setup: Setup) -> dict[str, Any]:
+    frame = setup.final_frame()
+    return {
+        "name": setup.name,
+        "lesson": setup.lesson_name,
+        "knobs": dict(setup.knobs),
+        "values": _plain(frame.values),
+        "claims": [{"text": c.text, "holds": bool(c.holds)} for c in setup.claims(frame)],
+    }
