@@ -207,6 +207,13 @@ Panel = Plot | Heatmap | Bars | Diagram | Worked | Table
 
 
 @dataclass
+class Stack:
+    """Short panels one above another, in one place of a row."""
+
+    panels: Sequence[Panel]
+
+
+@dataclass
 class Claim:
     """A statement with its evidence, "tanh is steeper here: 1.00 against 0.25", and its truth."""
 
@@ -216,7 +223,14 @@ class Claim:
 
 @dataclass
 class Frame:
-    rows: Sequence[Sequence[Panel]]  # most telling first: a small screen shows one row at a time
+    rows: Sequence[Sequence[Panel | Stack]]  # most telling first: a small screen shows one row
     claims: Mapping[str, Claim]  # all that any lesson uses, by key
     values: Mapping[str, Any] = field(default_factory=dict)  # numbers and arrays, for --json
     status: str = ""  # where the run is, such as "epoch 40 of 200"
+
+    @property
+    def panels(self) -> list[Panel]:
+        places = (place for row in self.rows for place in row)
+        return [
+            p for place in places for p in (place.panels if isinstance(place, Stack) else [place])
+        ]

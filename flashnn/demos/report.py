@@ -59,9 +59,9 @@ def _panel_lines(panel: Panel) -> list[str]:
 def as_text(setup: Setup) -> str:
     """The last frame. A short stepped demo has the arithmetic of its earlier steps too."""
     *earlier, last = setup.frames()
-    panels = [panel for row in last.rows for panel in row]
+    panels = last.panels
     if setup.demo.stepped and len(earlier) < MAX_SPOKEN_STEPS:
-        steps = [p for frame in earlier for row in frame.rows for p in row if isinstance(p, Worked)]
+        steps = [p for frame in earlier for p in frame.panels if isinstance(p, Worked)]
         panels = [*steps, *panels]
     knobs = ", ".join(f"{name}={show(value)}" for name, value in setup.knobs)
     blocks = [f"{setup.demo.title}\n{setup.demo.summary}\nKnobs: {knobs}"]

@@ -1,0 +1,236 @@
+"""One training step of a 2-2-1 network, node by node."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from flashnn.demos.demo import Demo, Lesson
+from flashnn.demos.frame import Array, Claim, Diagram, Frame, Table, Worked, number
+from flashnn.demos.knobs import Knobs, choice, seed, slider
+from flashnn.demos.nn.losses import squared_error
+from flashnn.demos.nn.network import Dense, Network, finite_differences
+from flashnn.demos.nn.optimizers import GradientDescent
+
+# wᵢⱼ joins input i to hidden neuron j, and vⱼ joins that neuron to the output.
+NAMES = ("w₁₁", "w₁₂", "w₂₁", "w₂₂", "b₁", "b₂", "v₁", "v₂", "c")
+
+
+class BackpropKnobs(Knobs):
+    x1: float = slider(1, -2, 2, "First input", step=0.1)
+    x2: float = slider(0.5, -2, 2, "Second input", step=0.1)
+    target: float = slider(2, -3, 3, "The output that is wanted, t", step=0.1)
+    rate: float = slider(0.1, 0.001, 10, "Step size η of the update", log=True)
+    activation: Literal["tanh", "sigmoid", "relu"] = choice("tanh", "f, in the hidden layer")
+    init: Literal["random", "equal", "zero"] = choice("random", "The starting weights")
+    seed: int = seed()
+
+
+@dataclass
+class Step:
+    """Every number of the step. The last four arrays are in the order of NAMES."""
+
+    knobs: BackpropKnobs
+    z: Array
+    h: Array
+    slope: Array
+    y: float
+    delta_y: float
+    delta_h: Array
+    loss: float
+    new_y: float
+    new_loss: float
+    weights: Array
+    gradient: Array
+    measured: Array
+    new_weights: Array
+
+
+def build(knobs: BackpropKnobs) -> Network:
+    rng = np.random.default_rng(knobs.seed)
+    p = rng.integers(2, 8, 9) / 10 * rng.choice([-1, 1], 9)  # one decimal, to check by hand
+    p[[4, 5, 8]] = 0.1  # the biases
+    if knobs.init != "random":
+        p[:] = 0.3 if knobs.init == "equal" else 0
+    hidden = Dense(p[:4].reshape(2, 2), p[4:6], knobs.activation)
+    return Network([hidden, Dense(p[6:8].reshape(2, 1), p[8:], "linear")])
+
+
+def flat(arrays: list[Array]) -> Array:
+    return np.concatenate([array.ravel() for array in arrays])
+
+
+def train_once(knobs: BackpropKnobs) -> Step:
+    network = build(knobs)
+    hidden, output = network.layers
+    x, target = np.array([[knobs.x1, knobs.x2]]), np.array([[knobs.target]])
+
+    def loss_now() -> float:
+        return squared_error(network.forward(x), target)[0]
+
+    weights = flat(network.parameters)
+    measured = flat([finite_differences(loss_now, p) for p in network.parameters])
+    loss, gradients = network.loss_and_gradients(x, target, squared_error)
+    z, h, y = hidden.z[0], hidden.outputs[0], output.outputs.item()
+    GradientDescent(network.parameters, knobs.rate).step(gradients)
+    return Step(
+        *(knobs, z, h, hidden.activation.slope(z), y, output.delta.item(), hidden.delta[0]),
+        *(loss, network.forward(x).item(), loss_now()),
+        *(weights, flat(gradients), measured, flat(network.parameters)),
+    )
+
+
+def n(value: float) -> str:
+    """A number as a factor or a term: in brackets if it is negative."""
+    return f"({number(value)})" if value < 0 else number(value)
+
+
+def explain(s: Step) -> Iterator[tuple[str, list[tuple[int, int]], str]]:
+    """Each stage's title, the nodes that it is about, and its arithmetic."""
+    k, g = s.knobs, s.gradient
+    w, b, v, c = s.weights[:4].reshape(2, 2), s.weights[4:6], s.weights[6:8], s.weights[8]
+    for j, sub in enumerate("₁₂"):
+        yield f"Forward: hidden neuron {j + 1}", [(1, j)], (
+            f"z{sub} = w₁{sub}·x₁ + w₂{sub}·x₂ + b{sub}\n"
+            f"   = {n(w[0, j])}·{n(k.x1)} + {n(w[1, j])}·{n(k.x2)} + {n(b[j])}\n"
+            f"   = {number(s.z[j])}\n\nh{sub} = {k.activation}(z{sub}) = {number(s.h[j])}"
+        )  # fmt: skip
+    yield "Forward: the output and the loss", [(2, 0)], (
+        f"y = v₁·h₁ + v₂·h₂ + c\n  = {n(v[0])}·{n(s.h[0])} + {n(v[1])}·{n(s.h[1])} + {n(c)}\n"
+        f"  = {number(s.y)}\n\nL = ½(y − t)² = ½({number(s.y)} − {n(k.target)})²\n"
+        f"  = {number(s.loss)}"
+    )  # fmt: skip
+    yield "Backward: the output's local error", [(2, 0)], (
+        "A local error δ is ∂L/∂(weighted sum).\nThis output is linear, so its slope is 1.\n\n"
+        f"δ = y − t = {number(s.y)} − {n(k.target)} = {number(s.delta_y)}"
+    )  # fmt: skip
+    yield "Backward: the output's weights", [(1, 0), (1, 1), (2, 0)], (
+        "gradient = δ after it × activity before it\n\n"
+        f"∂L/∂v₁ = δ·h₁ = {n(s.delta_y)}·{n(s.h[0])} = {number(g[6])}\n"
+        f"∂L/∂v₂ = δ·h₂ = {n(s.delta_y)}·{n(s.h[1])} = {number(g[7])}\n"
+        f"∂L/∂c  = δ·1  = {number(g[8])}"
+    )  # fmt: skip
+    for j, sub in enumerate("₁₂"):
+        yield f"Backward: hidden neuron {j + 1}", [(1, j)], (
+            f"δ goes back through the weight v{sub}, then\nthrough the activation's slope.\n\n"
+            f"δ{sub} = δ · v{sub} · f′(z{sub})\n"
+            f"   = {n(s.delta_y)} · {n(v[j])} · {n(s.slope[j])}\n   = {number(s.delta_h[j])}"
+        )  # fmt: skip
+    yield "Backward: the chain rule for w₁₁", [(0, 0), (1, 0), (2, 0)], (
+        "∂L/∂w₁₁ = ∂L/∂y · ∂y/∂h₁ · ∂h₁/∂z₁ · ∂z₁/∂w₁₁\n        = δ · v₁ · f′(z₁) · x₁\n"
+        f"        = {n(s.delta_y)} · {n(v[0])} · {n(s.slope[0])} · {n(k.x1)}\n"
+        f"        = {number(g[0])}\n\nThe first three factors are δ₁, known already:\n"
+        f"∂L/∂w₂₁ = δ₁·x₂ = {n(s.delta_h[0])}·{n(k.x2)} = {number(g[2])}"
+    )  # fmt: skip
+    yield "Check: nudge w₁₁ and watch the loss", [(0, 0), (1, 0)], (
+        f"(L(w₁₁ + ε) − L(w₁₁ − ε)) / 2ε = {s.measured[0]:.6f}\n"
+        f"backpropagation gave             {g[0]:.6f}\n\nNudging all nine parameters takes 18 "
+        "forward\npasses. One backward pass gave them all.\nNo weight has changed yet."
+    )  # fmt: skip
+    yield "Update: the optimiser's step", [], "w ← w − η·∂L/∂w, for all nine at once\n\n" + (
+        "\n".join(
+            f"{NAMES[i]:3} ← {number(s.weights[i])} − {n(k.rate)}·{n(g[i])} "
+            f"= {number(s.new_weights[i])}"
+            for i in (0, 1, 6, 7, 8)
+        )
+    )  # fmt: skip
+    yield "Forward again, with the new weights", [(2, 0)], (
+        f"target  {number(k.target)}\noutput  {number(s.y)} → {number(s.new_y)}\n"
+        f"loss    {number(s.loss, 4)} → {number(s.new_loss, 4)}"
+    )  # fmt: skip
+
+
+def diagram(s: Step, stage: int, active: list[tuple[int, int]]) -> Diagram:
+    """A node shows its activity, and then its δ, from the stage at which each is known."""
+
+    def node(name: str, value: float, known: int, delta: str, error: float, back: int) -> str:
+        top = f"{name} {value:.2f}" if stage >= known else f"{name} ?"
+        return f"{top}\n{delta} {error:.2f}" if stage >= back else top
+
+    inputs = [f"x₁ {s.knobs.x1:g}", f"x₂ {s.knobs.x2:g}"]
+    hidden = [node(f"h{i}", s.h[j], j, f"δ{i}", s.delta_h[j], 5 + j) for j, i in enumerate("₁₂")]
+    return Diagram(
+        "Activities go forward →" if stage < 3 else "← Local errors go back",
+        [inputs, hidden, [node("y", s.y, 2, "δ", s.delta_y, 3)]],
+        captions=["input", s.knobs.activation, "linear"],
+        active=active,
+    )
+
+
+def claims(s: Step) -> dict[str, Claim]:
+    change = f"from {number(s.loss, 4)} to {number(s.new_loss, 4)}"
+    gap = np.abs(s.gradient - s.measured).max()
+    chain = s.delta_y * s.weights[6] * s.slope[0] * s.knobs.x1
+    moves = s.new_weights - s.weights
+    against = np.count_nonzero(moves * s.gradient < 0)
+    by_hand = s.h @ s.weights[6:8] + s.weights[8]
+    (d1, d2), (g1, g2) = s.delta_h, s.gradient[:2]
+    return {
+        "falls": Claim(f"The step lowers the loss: {change}", s.new_loss < s.loss),
+        "rises": Claim(f"The step overshoots and raises the loss: {change}", s.new_loss > s.loss),
+        "check": Claim(
+            f"All nine gradients match finite differences: largest gap {number(gap, 1)}", gap < 1e-6
+        ),
+        "forward": Claim(
+            f"Node by node gives the network's output: {number(by_hand)} and {number(s.y)}",
+            np.isclose(by_hand, s.y),
+        ),
+        "delta": Claim(
+            f"δ₁ is the loss's measured slope in z₁: {number(d1)} and {number(s.measured[4])}",
+            abs(d1 - s.measured[4]) < 1e-6,
+        ),
+        "product": Claim(
+            f"δ·h₁ is the measured gradient of v₁: {number(s.delta_y * s.h[0])} "
+            f"and {number(s.measured[6])}",
+            abs(s.delta_y * s.h[0] - s.measured[6]) < 1e-6,
+        ),
+        "chain": Claim(
+            f"The four factors give the measured gradient: {number(chain)} "
+            f"and {number(s.measured[0])}",
+            abs(chain - s.measured[0]) < 1e-6,
+        ),
+        "against": Claim(f"Parameters move against their gradient: {against} of 9", against == 9),
+        "twins": Claim(
+            f"Both hidden neurons get the same update: δ₁ = {number(d1)}, δ₂ = {number(d2)}",
+            d1 == d2 and g1 == g2,
+        ),
+    }
+
+
+def run(knobs: BackpropKnobs) -> Iterator[Frame]:
+    s = train_once(knobs)
+    columns = zip(NAMES, s.weights, s.gradient, s.measured, s.new_weights, strict=True)
+    header = ["", "before", "gradient", "by nudging", "after"]
+    table = Table("All nine parameters", header, [list(row) for row in columns])
+    values = {name: value for name, value in vars(s).items() if name != "knobs"}
+    stages, verdicts = list(explain(s)), claims(s)
+    for stage, (title, active, arithmetic) in enumerate(stages):
+        row = (diagram(s, stage, active), Worked(title, arithmetic.splitlines()))
+        yield Frame([row, [table]], verdicts, values, f"step {stage + 1} of {len(stages)}")
+
+
+DEMO = Demo(
+    title="Backpropagation, node by node",
+    summary="One training step with real numbers: forward pass, local errors, chain rule, update.",
+    keywords="backward gradient delta derivative finite difference symmetry",
+    knobs=BackpropKnobs,
+    run=run,
+    stepped=True,
+    pace=0.5,
+    code=[Dense.forward, squared_error, Dense.backward, GradientDescent.step, finite_differences],
+    lessons={
+        "step": Lesson("Step through: forward, backward, then the update.", ["check", "falls"]),
+        "forward": Lesson("Each node needs only the layer before it.", ["forward"], start=2),
+        "output-error": Lesson("The backward pass starts at the loss.", ["product"], start=3),
+        "gradient": Lesson("Each gradient is a δ times an activity.", ["product"], start=4),
+        "delta": Lesson("A hidden δ is made from the δ after it.", ["delta"], start=5),
+        "chain-rule": Lesson("One factor for each link from w₁₁ to the loss.", ["chain"], start=7),
+        "check": Lesson("Two independent ways give the same gradient.", ["check"], start=8),
+        "update": Lesson("Only now do the weights change.", ["against", "falls"], start=9),
+        "overshoot": Lesson("The output jumps past the target.", ["rises"], {"rate": 5}, start=10),
+        "symmetry": Lesson(
+            "Neurons that start equal stay equal.", ["twins"], {"init": "equal"}, start=6
+        ),
+    },
+)
