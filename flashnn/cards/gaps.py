@@ -1,0 +1,170 @@
+"""Cloze gaps: finding them in text, and hiding or revealing one."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from flashnn.cards.fences import find_fences
+from flashnn.cards.note import CardError
+from flashnn.marks import GAP_CLOSE, GAP_OPEN
+
+MAX_GAPS = 1000
+MAX_NESTING = 20
+
+_INLINE = re.compile(
+    r"(?P<code>(?<!`)(?P<ticks>`++)(?:(?!\n\n).)+?(?<!`)(?P=ticks)(?!`))"
+    r"|(?P<math>\$\$.+?\$\$"
+    r"|\$(?!\s)(?:\\.|[^$\\\n])++(?<!\s)\$(?!\d)"
+    r"|\\\((?:\\[^()]|[^\\])*+\\\)"
+    r"|\\\[(?:\\[^][]|[^\\])*+\\\])"
+    r"|\\.",
+    re.DOTALL,
+)
+_TOKEN = re.compile(r"\\[\\{}:]|\{\{[cC](?P<number>\d{1,6})::|[{}]|::")
+_PLAIN_OPENER = re.compile(r"\{\{(?!\{[cC]\d+::)")
+
+
+@dataclass
+class Gap:
+    number: int
+    parts: list["str | Gap"] = field(default_factory=list)
+    hint: str = ""
+
+    @property
+    def text(self) -> str:
+        return fill(self.parts, lambda _: None)
+
+
+Parts = list[str | Gap]
+
+
+def parse_gaps(text: str, in_code: bool = False) -> Parts:
+    """The text as strings and gaps. Gaps with no number get the next free ones."""
+    parser = _Parser(text)
+    for start, end, context in _stretches(text):
+        if context != "code" or in_code:
+            parser.read(start, end, stretch=start if context else None)
+    parts = parser.finish()
+    gaps = list(all_gaps(parts))
+    if len(gaps) > MAX_GAPS:
+        raise CardError(f"the card has more than {MAX_GAPS:,} gaps")
+    number = max((gap.number for gap in gaps), default=0)
+    for gap in gaps:
+        if not gap.number:
+            gap.number = number = number + 1
+    return parts
+
+
+def all_gaps(parts: Parts) -> Iterator[Gap]:
+    for part in parts:
+        if isinstance(part, Gap):
+            yield part
+            yield from all_gaps(part.parts)
+
+
+def fill(parts: Parts, instead: Callable[[Gap], str | None]) -> str:
+    """The text, with each gap as `instead` gives it or, for None, as its own text."""
+    return "".join(
+        part if isinstance(part, str) else instead(part) or fill(part.parts, instead)
+        for part in parts
+    )
+
+
+def hide(parts: Parts, number: int) -> str:
+    return fill(parts, lambda gap: _marked(f"[{gap.hint or '…'}]", gap, number))
+
+
+def reveal(parts: Parts, number: int) -> str:
+    return fill(parts, lambda gap: _marked(gap.text, gap, number))
+
+
+def _marked(shown: str, gap: Gap, number: int) -> str | None:
+    return f"{GAP_OPEN}{shown}{GAP_CLOSE}" if gap.number == number else None
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int, str]]:
+    """The whole text, cut into "code", "math" and prose ("")."""
+    done = 0
+    for fence_start, fence_end in [*find_fences(text).closed, (len(text), len(text))]:
+        for found in _INLINE.finditer(text, done, fence_start):
+            if found["code"] or (found["math"] and _could_be_formula(found[0])):
+                yield done, found.start(), ""
+                yield found.start(), found.end(), "code" if found["code"] else "math"
+                done = found.end()
+        yield done, fence_start, ""
+        yield fence_start, fence_end, "code"
+        done = fence_end
+
+
+def _could_be_formula(text: str) -> bool:
+    """Not so the text between the dollars of `{{$HOME}} and {{$PATH}}`."""
+    steps = ({"{": 1, "}": -1}.get(brace, 0) for brace in re.findall(r"\\.|[{}]", text))
+    return all(depth >= 0 for depth in accumulate(steps))
+
+
+@dataclass
+class _OpenGap:
+    gap: Gap
+    stretch: int | None  # the code or formula that it began in, and must end in
+    depth: int = 0
+    hint_start: int = 0
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.parts: Parts = []
+        self.open: list[_OpenGap] = []
+        self.copied = 0
+
+    def read(self, start: int, end: int, stretch: int | None) -> None:
+        for token in _TOKEN.finditer(self.text, start, end):
+            at = token.start()
+            if at < self.copied:
+                continue
+            if token["number"]:
+                self._begin(at, token.end(), int(token["number"]), stretch)
+            elif self.open and self.open[-1].stretch == stretch:
+                self._read_inside(token[0], at, self.open[-1])
+            elif not self.open and stretch is None and _PLAIN_OPENER.match(self.text, at):
+                self._begin(at, at + 2, 0, stretch)
+
+    def finish(self) -> Parts:
+        if self.open:
+            raise CardError(r"a gap's {{ is never closed; for plain braces write \{\{")
+        self._copy(len(self.text), 0)
+        return self.parts
+
+    def _read_inside(self, token: str, at: int, inner: _OpenGap) -> None:
+        if token == "{":
+            inner.depth += 1
+        elif inner.depth:
+            inner.depth -= token == "}"
+        elif token == "::" and not inner.hint_start:
+            self._copy(at, 2)
+            inner.hint_start = at + 2
+        elif self.text.startswith("}}", at):
+            if inner.hint_start:
+                inner.gap.hint = self.text[inner.hint_start : at].strip()
+                self.copied = at
+            self._copy(at, 2)
+            self.open.pop()
+            if not inner.gap.text.strip():
+                raise CardError("a gap is empty")
+
+    def _begin(self, at: int, end: int, number: int, stretch: int | None) -> None:
+        if len(self.open) >= MAX_NESTING:
+            raise CardError(f"gaps are nested more than {MAX_NESTING} deep")
+        self._copy(at, end - at)
+        gap = Gap(number)
+        self._target().append(gap)
+        self.open.append(_OpenGap(gap, stretch))
+
+    def _copy(self, until: int, skip: int) -> None:
+        if until > self.copied:
+            self._target().append(self.text[self.copied : until])
+        self.copied = until + skip
+
+    def _target(self) -> Parts:
+        return self.open[-1].gap.parts if self.open else self.parts

@@ -1,0 +1,22 @@
+"""The lines that give a deck its structure, for the reader and the writer alike."""
+
+import re
+
+from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS
+
+HEADING = r" {0,3}##(?:[ \t\xa0].*)?"
+TITLE = r"#[ \t].*"
+SEPARATOR = r" {0,3}[?？][ \t\xa0]*"
+COMMENT = (
+    rf" {{0,3}}<!--[ \t]*+(?i:(?P<flag>{'|'.join(FLAG_COMMENTS)})[ \t]*+"
+    rf"|(?P<key>{'|'.join(VALUE_COMMENTS)})[ \t]*+:(?P<value>(?:(?!-->).)*+))-->[ \t]*"
+)
+OPENER = r"[ \t]*(?:[-*+] +|\d{1,9}[.)] +)?(?:```|~~~).*| {0,3}<!--(?!.*-->).*"
+
+# A structural line, or with backslashes before it, the same line as text.
+STRUCTURE = re.compile(
+    rf"^(?P<escapes>\\*+)(?:(?P<separator>{SEPARATOR})|{COMMENT}|{HEADING}|{TITLE}|{OPENER})$",
+    re.MULTILINE,
+)
+# A rule that people draw between cards is not part of the answer above it.
+CLOSING_RULE = re.compile(r"(?:^|\n)(?P<escapes>\\*+)-{3,}\Z")

@@ -1,0 +1,55 @@
+"""Writes notes as Markdown that the reader reads back unchanged."""
+
+import re
+
+from flashnn.cards.fences import NO_FENCES, find_fences
+from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS, Note, trim
+from flashnn.cards.syntax import CLOSING_RULE, STRUCTURE
+
+_NO_COMMENTS = Note("")[2:]
+_BLOCK_START = re.compile(r"\s|```|~~~|\$\$|\\\[|[|>]|<!--|#+\s|[-*+]\s|\d+[.)]\s.*\n\d+[.)]\s")
+
+
+def write_note(note: Note) -> str:
+    """The note's section, without a final line feed. Empty lines around a side are dropped."""
+    question, answer = trim(note.question), trim(note.answer)
+    heading, line_feed, rest = question.partition("\n")
+    if _BLOCK_START.match(question) or heading != heading.rstrip():
+        lines = ["##", _escaped(question), "?"]
+    elif line_feed:
+        lines = [f"## {heading}", _escaped(rest), "?"]
+    else:
+        lines = [f"## {heading}"]
+    if answer:
+        lines.append(_escaped(answer))
+    if note[2:] != _NO_COMMENTS:
+        lines += _comments(note)
+    if lines[-1].endswith("---") and (rule := CLOSING_RULE.search(lines[-1])):
+        start = rule.start("escapes")
+        lines[-1] = f"{lines[-1][:start]}\\{lines[-1][start:]}"
+    return "\n".join(lines)
+
+
+def _escaped(text: str) -> str:
+    if not STRUCTURE.search(text):
+        return text
+    fences = find_fences(text)
+    if fences.unclosed:
+        fences = NO_FENCES
+    openers = {start for start, _ in fences.closed}
+    pieces, copied = [], 0
+    for line in fences.outside(STRUCTURE, text):
+        if line.start() not in openers:
+            pieces += [text[copied : line.start()], "\\"]
+            copied = line.start()
+    return "".join([*pieces, text[copied:]])
+
+
+def _comments(note: Note) -> list[str]:
+    comments = [f"<!-- {flag} -->" for flag in FLAG_COMMENTS if getattr(note, flag)]
+    for key in VALUE_COMMENTS:
+        if value := getattr(note, key):
+            if not isinstance(value, str):
+                value = ("; " if key == "accept" else ", ").join(value)
+            comments.append(f"<!-- {key}: {value.replace('-->', '→')} -->".replace("\n", " "))
+    return comments

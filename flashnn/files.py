@@ -1,0 +1,44 @@
+"""Reading and writing the user's text files."""
+
+import os
+import stat
+from pathlib import Path
+
+from flashnn.errors import FlashnnError
+
+MAX_TEXT_BYTES = 512 * 2**20
+
+# Plain ASCII such as `+AGE-` or `~{ab~}` is never taken for one of these.
+_SEVEN_BIT = ["utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr"]
+
+
+def read_text(path: Path) -> str:
+    """The file's text, whatever its encoding, with every line ending in a line feed."""
+    import chardet
+
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise FlashnnError(f"{path} is larger than {MAX_TEXT_BYTES >> 20} MiB. Split it.")
+    data = path.read_bytes()
+    found = chardet.detect(data, max_bytes=len(data) + 1, exclude_encodings=_SEVEN_BIT)
+    try:
+        text = data.decode(found["encoding"] or "utf-8")
+    except UnicodeError:
+        raise FlashnnError(f"{path} is not text. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replaces the file in one step: a crash or a full disk leaves the old one."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.getpid()}-{os.urandom(4).hex()}.partial")
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            partial.chmod(stat.S_IMODE(path.stat().st_mode))
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
