@@ -1,4 +1,4 @@
-"""Finds a card's formulas and lifts them out, so that Markdown never reads `_`, `*` or `|` in one."""
+"""Lifts a card's formulas out, so that Markdown never reads `_`, `*` or `|` in one."""
 
 import re
 from typing import NamedTuple

@@ -49,7 +49,7 @@ class Pen:
             line.append(piece, self.palette.gap + _shape(style) if self.in_gap else style)
 
     def write_math(self, line: Text, drawn: str, style: Style | None = None) -> None:
-        """Few fonts have 𝐱, so it becomes x in bold, except where bold cannot tell the two apart."""
+        """Few fonts have 𝐱, so it becomes x in bold, unless plain x would look the same."""
         style = self.palette.math + style
         for piece in self._between_marks(drawn):
             if self.in_gap or self.plain or style.bold:

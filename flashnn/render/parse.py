@@ -1,4 +1,4 @@
-"""A card's Markdown as a tree: CommonMark with tables, Obsidian's embeds and a few harmless tags."""
+"""A card's Markdown as a tree: CommonMark with tables, Obsidian's embeds and harmless tags."""
 
 import re
 from collections.abc import Callable
