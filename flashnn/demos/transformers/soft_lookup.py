@@ -1,0 +1,70 @@
+"""Attention for one query, in numbers small enough to check by hand."""
+
+import numpy as np
+
+from flashnn.demos.demo import Demo, Lesson
+from flashnn.demos.frame import Bars, Claim, Frame, Table, number
+from flashnn.demos.knobs import Knobs, slider
+from flashnn.demos.transformers._attention import attend
+
+KEYS = np.array([[3.0, -1], [0, 2], [-2, 1], [-1, -2]])
+VALUES = np.array([10.0, 20, 30, 40])
+
+
+class LookupKnobs(Knobs):
+    q1: float = slider(1, -3, 3, "The query's first entry", step=0.5)
+    q2: float = slider(2, -3, 3, "The query's second entry", step=0.5)
+
+
+def run(knobs: LookupKnobs) -> Frame:
+    query = np.array([knobs.q1, knobs.q2])
+    (output,), (weights,) = attend(query[None], KEYS, VALUES)
+    scores, best = KEYS @ query, int(weights.argmax())
+    names = [f"({a:g}, {b:g})" for a, b in KEYS]
+    rows: list[list[str | float]] = [
+        [name, score, f"{score / np.sqrt(2) + 0:.2f}", f"{weight:.2f}", value]
+        for name, score, weight, value in zip(names, scores, weights, VALUES, strict=True)
+    ]
+    rows.append(["output", "", "", "", float(output)])
+    terms = " + ".join(f"{w:.2f}×{v:g}" for w, v in zip(weights, VALUES, strict=True))
+    claims = {
+        "best": Claim(
+            f"The best match gets most of the weight: key {names[best]}, {weights[best]:.2f}",
+            weights[best] > 0.5,
+        ),
+        "average": Claim(
+            f"The output is an average: {terms} ≈ {number(output)}",
+            VALUES.min() <= output <= VALUES.max(),
+        ),
+        "sum": Claim(
+            f"Scores from {number(scores.min())} to {number(scores.max())} become positive "
+            f"weights that add up to {weights.sum():.2f}",
+            weights.min() > 0 and np.isclose(weights.sum(), 1),
+        ),
+        "equal": Claim(
+            f"The weights are all equal: from {weights.min():.2f} to {weights.max():.2f}",
+            np.allclose(weights, weights[0]),
+        ),
+    }
+    header = ["key", "q·k", "÷√2", "softmax", "value"]
+    table = Table(f"Query ({knobs.q1:g}, {knobs.q2:g})", header, rows, highlight=len(KEYS))
+    return Frame(
+        [[table, Bars("Weight of each key", names, weights.round(2), limits=(0, 1))]],
+        claims,
+        {"scores": scores, "weights": weights, "output": output},
+    )
+
+
+DEMO = Demo(
+    title="Attention as a soft look-up",
+    summary="One query is compared with four keys, and takes a weighted average of their values.",
+    keywords="query key value score dot product softmax",
+    knobs=LookupKnobs,
+    run=run,
+    code=[attend],
+    lessons={
+        "lookup": Lesson("Turn the query towards another key.", ["best", "average"]),
+        "softmax": Lesson("Negative scores still get a little weight.", ["sum", "best"]),
+        "equal": Lesson("Every score is 0.", ["equal", "average"], {"q1": 0, "q2": 0}),
+    },
+)
