@@ -52,17 +52,17 @@ class Setup:
     def changed(self, changes: Mapping[str, Value]) -> "Setup":
         return replace(self, knobs=read_knobs(type(self.knobs), {**dict(self.knobs), **changes}))
 
-    def frames(self) -> Iterator[Frame]:
+    def start(self) -> Frame | Iterator[Frame]:
         """Overflow and NaN are results here, so NumPy is told not to warn of them."""
         with np.errstate(all="ignore"):
             result = self.demo.run(self.knobs)
-        source = iter([result]) if isinstance(result, Frame) else result
-        while True:
-            with np.errstate(all="ignore"):
-                frame = next(source, None)
-            if frame is None:
-                return
-            yield frame
+        if isinstance(result, Frame):
+            return result
+        return iter(np.errstate(all="ignore")(lambda: next(result, None)), None)
+
+    def frames(self) -> Iterator[Frame]:
+        result = self.start()
+        return iter([result]) if isinstance(result, Frame) else result
 
     def final_frame(self) -> Frame:
         *_, last = self.frames()

@@ -8,7 +8,7 @@ import numpy as np
 
 from flashnn.demos.demo import Setup
 from flashnn.demos.frame import Bars, Heatmap, Line, Panel, Plot, Rule, Table, Worked, number
-from flashnn.demos.knobs import show
+from flashnn.demos.knobs import knobs_of, show
 
 MAX_SPOKEN_CELLS = 64
 MAX_SPOKEN_STEPS = 20
@@ -92,4 +92,19 @@ def as_json(setup: Setup) -> dict[str, Any]:
         "knobs": dict(setup.knobs),
         "values": _plain(frame.values),
         "claims": [{"text": c.text, "holds": bool(c.holds)} for c in setup.claims(frame)],
+    }
+
+
+def as_entry(setup: Setup) -> dict[str, Any]:
+    """What a list of demos says about one."""
+    knobs = {
+        name: {"default": getattr(setup.knobs, name), "about": knob.about, "allowed": knob.allowed}
+        for name, knob in knobs_of(type(setup.knobs)).items()
+    }
+    return {
+        "name": setup.name,
+        "title": setup.demo.title,
+        "summary": setup.demo.summary,
+        "knobs": knobs,
+        "lessons": {name: lesson.look for name, lesson in setup.demo.lessons.items()},
     }

@@ -1,0 +1,231 @@
+"""The screen that runs any demo."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Footer
+
+from flashnn.demos import presets, registry
+from flashnn.demos.demo import Setup
+from flashnn.demos.knobs import Value, knobs_of, show
+from flashnn.demos.playback import Playback
+from flashnn.errors import FlashnnError
+from flashnn.text import inert
+from flashnn.ui.demo_dialogs import Chooser, Reader, ValueEntry, code_of, keys_table
+from flashnn.ui.widgets.demo.captions import Claims, Heading
+from flashnn.ui.widgets.demo.knob_bar import KnobBar
+from flashnn.ui.widgets.demo.stage import KnobsMoved, Stage
+
+HURRIED_PACE = 60
+FRAMES_MEASURED = 16  # of a stepped demo, so that its panels keep their places
+
+
+@contextmanager
+def failures_notified(app: App[Any]) -> Iterator[None]:
+    try:
+        yield
+    except FlashnnError as error:
+        app.notify(inert(str(error)), severity="warning", markup=False)
+
+
+def open_demo(app: App[Any], spec: str | None, look: str = "", card_text: str = "") -> None:
+    """Opens a card's demo. For a card that names none, offers those that match its text."""
+    if spec is not None:
+        with failures_notified(app):
+            app.push_screen(DemoScreen(presets.parse(spec), look))
+        return
+    matches = presets.suggest(card_text)
+    heading = "Demos that match this card" if matches else "No demo matches this card; all demos"
+    demos, _ = registry.load_all()
+    chooser = Chooser(heading, {name: demos[name].title for name in matches or demos})
+    app.push_screen(chooser, lambda name: open_demo(app, name) if name else None)
+
+
+class DemoScreen(Screen[None]):
+    DEFAULT_CSS = """
+    DemoScreen { background: $background; overflow: hidden; }
+    DemoScreen > Painted { margin: 0 1; }
+    DemoScreen.-tall > Stage { margin: 1; }
+    """
+    VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "-short"), (30, "-tall")]  # type: ignore[misc]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,q", "dismiss", "Back", key_display="esc"),
+        Binding("down,tab", "select(1)", "Knob", key_display="↑↓"),
+        Binding("up,shift+tab", "select(-1)", show=False),
+        Binding("right", "turn(1)", "Turn", key_display="←→"),
+        Binding("left", "turn(-1)", show=False),
+        Binding("shift+right", "turn(5)", show=False),
+        Binding("shift+left", "turn(-5)", show=False),
+        Binding("enter", "type_value", show=False),
+        Binding("space", "play", "Play"),
+        Binding("n,full_stop", "step(1)", "Step"),
+        Binding("p,comma", "step(-1)", show=False),
+        Binding("home", "rewind", show=False),
+        Binding("end", "finish", show=False),
+        Binding("r", "reset", show=False),
+        Binding("s", "new_seed", show=False),
+        Binding("v,pagedown", "page(1)", "More"),
+        Binding("pageup", "page(-1)", show=False),
+        Binding("l", "lessons", "Lesson"),
+        Binding("c", "code", "Code"),
+        Binding("question_mark", "help", "Help"),
+    ]
+
+    def __init__(self, setup: Setup, look: str = "") -> None:
+        super().__init__()
+        self.playback = Playback(setup, setup.lesson.start)
+        self._opened_with = setup
+        self._card = (setup, look)
+        self._timer: Timer | None = None
+        self._heading, self._stage, self._claims = Heading(), Stage(), Claims()
+        self._knob_bar = KnobBar(setup.knobs)
+
+    @property
+    def setup(self) -> Setup:
+        return self.playback.setup
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self._stage, self._claims, self._knob_bar)
+        yield Footer(show_command_palette=False, compact=True)
+
+    def on_mount(self) -> None:
+        self._begin(self.playback)
+
+    def _begin(self, playback: Playback) -> None:
+        self._opened_with = playback.setup
+        self._stage.begin(playback.frames[:FRAMES_MEASURED])
+        self._claims.begin(len(playback.setup.lesson.claims))
+        self._watch(playback)
+
+    def _watch(self, playback: Playback) -> None:
+        was_still, self.playback = self.playback.is_still, playback
+        self._knob_bar.show(self.setup.knobs)
+        self._play(0 if self.setup.demo.stepped else self.setup.demo.pace)
+        if playback.is_still != was_still:
+            self.refresh_bindings()
+
+    def _play(self, pace: float) -> None:
+        """Plays at `pace` frames a second, or pauses at 0, and shows the present frame."""
+        if self._timer:
+            self._timer.stop()
+        playing = pace and not self.playback.at_end
+        self._timer = self.set_interval(1 / pace, self._tick) if playing else None
+        self._show()
+
+    def _tick(self) -> None:
+        if not self.is_current:
+            return
+        with failures_notified(self.app):
+            self.playback.forward()
+        if self.playback.at_end:
+            self._play(0)
+        else:
+            self._show()
+
+    def _show(self) -> None:
+        frame = self.playback.frame
+        self._claims.show(self.setup.claims(frame), self.playback.is_judged)
+        self._stage.show(frame)
+        self._show_heading()
+
+    def _show_heading(self) -> None:
+        playback, stage, (card_setup, card_look) = self.playback, self._stage, self._card
+        sign = "" if playback.is_still else "▶" if self._timer else "■" if playback.at_end else "‖"
+        status = [
+            f"{sign} {playback.frame.status}".strip(),
+            f"view {stage.view + 1}/{stage.views}" if stage.views > 1 else "",
+        ]
+        look = card_look if self.setup.lesson_name == card_setup.lesson_name else ""
+        self._heading.show(
+            self.setup.demo.title, " · ".join(filter(None, status)), look or self.setup.lesson.look
+        )
+
+    def on_stage_paged(self) -> None:
+        self._show_heading()
+        self.refresh_bindings()
+
+    def change(self, changes: Mapping[str, Value]) -> None:
+        self._watch(Playback(self.setup.changed(changes), self.playback.position))
+
+    def on_knobs_moved(self, message: KnobsMoved) -> None:
+        with failures_notified(self.app):
+            try:
+                self.change(message.changes)
+            except FlashnnError:
+                self._knob_bar.show(self.setup.knobs)
+                raise
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("play", "step"):
+            return not self.playback.is_still
+        if action == "lessons":
+            return len(self.setup.demo.lessons) > 1
+        return action != "page" or self._stage.views > 1
+
+    def action_select(self, by: int) -> None:
+        self._knob_bar.select(by)
+
+    def action_turn(self, by: int) -> None:
+        self._knob_bar.turn(by)
+
+    def action_type_value(self) -> None:
+        if knob := self._knob_bar.selected:
+            value = show(getattr(self.setup.knobs, knob.name))
+            entry = ValueEntry(knob, value, lambda typed: self.change({knob.name: typed}))
+            self.app.push_screen(entry)
+
+    def action_play(self) -> None:
+        if self.playback.at_end:
+            self.playback.position = 0
+        self._play(0 if self._timer else self.setup.demo.pace)
+
+    def action_step(self, by: int) -> None:
+        with failures_notified(self.app):
+            (self.playback.forward if by > 0 else self.playback.back)()
+        self._play(0)
+
+    def action_rewind(self) -> None:
+        self.playback.position = 0
+        self._play(0)
+
+    def action_finish(self) -> None:
+        self.playback.position = len(self.playback.frames) - 1
+        self._play(HURRIED_PACE)
+
+    def action_reset(self) -> None:
+        self._begin(Playback(self._opened_with, self._opened_with.lesson.start))
+
+    def action_new_seed(self) -> None:
+        knob, values = knobs_of(type(self.setup.knobs)).get("seed"), dict(self.setup.knobs)
+        if knob is None:
+            self.notify("Nothing in this demo is random.")
+        else:
+            self.post_message(KnobsMoved({"seed": (values["seed"] + 1) % (knob.stops[-1] + 1)}))
+
+    def action_page(self, by: int) -> None:
+        self._stage.turn_page(by)
+
+    def action_lessons(self) -> None:
+        looks = {name: lesson.look for name, lesson in self.setup.demo.lessons.items()}
+        self.app.push_screen(Chooser("Lessons", looks, self.setup.lesson_name), self._open_lesson)
+
+    def _open_lesson(self, name: str | None) -> None:
+        if name is None:
+            return
+        setup = self._card[0]
+        with failures_notified(self.app):
+            if name != setup.lesson_name:
+                setup = presets.set_up(setup.name, [f"lesson={name}"])
+            self._begin(Playback(setup, setup.lesson.start))
+
+    def action_code(self) -> None:
+        code = code_of(self.setup.demo, self.app.current_theme.dark)
+        self.app.push_screen(Reader("The code that is running", code))
+
+    def action_help(self) -> None:
+        self.app.push_screen(Reader("Keys", keys_table()))

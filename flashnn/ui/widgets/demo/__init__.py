@@ -1,0 +1,1 @@
+"""Draws any demo's frames and knobs."""
