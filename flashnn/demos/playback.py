@@ -26,6 +26,9 @@ class Playback:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except FlashnnError:
+            self._source = None
+            raise
         except Exception as error:  # a demo from another package must not end the session
             self._source = None
             raise FlashnnError(

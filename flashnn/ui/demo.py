@@ -50,12 +50,14 @@ class DemoScreen(Screen[None]):
     DEFAULT_CSS = """
     DemoScreen { background: $background; overflow: hidden; }
     DemoScreen > Painted { margin: 0 1; }
+    DemoScreen > Footer { padding-left: 1; }
     DemoScreen.-tall > Stage { margin: 1; }
     """
     VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "-short"), (30, "-tall")]  # type: ignore[misc]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "Back", key_display="esc"),
-        Binding("down,tab", "select(1)", "Knob", key_display="↑↓"),
+        Binding("down", "select(1)", "Knob", key_display="↑↓"),
+        Binding("tab", "next_knob", show=False),
         Binding("up,shift+tab", "select(-1)", show=False),
         Binding("right", "turn(1)", "Turn", key_display="←→"),
         Binding("left", "turn(-1)", show=False),
@@ -169,6 +171,9 @@ class DemoScreen(Screen[None]):
 
     def action_select(self, by: int) -> None:
         self._knob_bar.select(by)
+
+    def action_next_knob(self) -> None:
+        self._knob_bar.select(1)
 
     def action_turn(self, by: int) -> None:
         self._knob_bar.turn(by)

@@ -93,7 +93,7 @@ def claims(x: float) -> dict[str, Claim]:
 
 def run(knobs: SlopeKnobs) -> Frame:
     names = list(COLORS) if knobs.curves == "all" else knobs.curves.split("+")
-    x, near = np.array(knobs.x), np.array([-1.5, 1.5])
+    x, near = np.array(knobs.x), np.array([-2.5, 2.5])
     curves: list[Line | Points | Rule] = []
     slopes: list[Line | Points | Rule] = [Rule(x=knobs.x)]
     values = {}
@@ -102,16 +102,16 @@ def run(knobs: SlopeKnobs) -> Frame:
         height, slope = float(f.value(x)), float(f.slope(x))
         values[name] = {"value": height, "slope": slope}
         curves += [
-            Line("", x + near, height + slope * near, "plain", dashed=True),
             Line(name, XS, f.value(XS), color),
             Points("", x, height, color),
         ]
+        curves.insert(0, Line("", x + near, height + slope * near, "plain"))
         slopes += [Line(name, XS, f.slope(XS), color), Points("", x, slope, color)]
 
     def move(to: float, _: float) -> dict[str, float]:
         return {"x": round(to, 1)}
 
-    y_range = (-1, 5) if any("relu" in name for name in names) else (-1.2, 1.2)
+    y_range = (-1, 5) if any("relu" in name for name in names) else (-1.5, 1.5)
     rows: list[list[str | float]] = [[name, *at.values()] for name, at in values.items()]
     return Frame(
         [

@@ -18,7 +18,7 @@ NAMES = ("w₁₁", "w₁₂", "w₂₁", "w₂₂", "b₁", "b₂", "v₁", "v�
 
 
 class BackpropKnobs(Knobs):
-    x1: float = slider(1, -2, 2, "First input", step=0.1)
+    x1: float = slider(0.8, -2, 2, "First input", step=0.1)
     x2: float = slider(0.5, -2, 2, "Second input", step=0.1)
     target: float = slider(2, -3, 3, "The output that is wanted, t", step=0.1)
     rate: float = slider(0.1, 0.001, 10, "Step size η of the update", log=True)
@@ -118,15 +118,15 @@ def explain(s: Step) -> Iterator[tuple[str, list[tuple[int, int]], str]]:
             f"   = {n(s.delta_y)} · {n(v[j])} · {n(s.slope[j])}\n   = {number(s.delta_h[j])}"
         )  # fmt: skip
     yield "Backward: the chain rule for w₁₁", [(0, 0), (1, 0), (2, 0)], (
-        "∂L/∂w₁₁ = ∂L/∂y · ∂y/∂h₁ · ∂h₁/∂z₁ · ∂z₁/∂w₁₁\n        = δ · v₁ · f′(z₁) · x₁\n"
+        "∂L/∂w₁₁ = ∂L/∂y·∂y/∂h₁·∂h₁/∂z₁·∂z₁/∂w₁₁\n        = δ · v₁ · f′(z₁) · x₁\n"
         f"        = {n(s.delta_y)} · {n(v[0])} · {n(s.slope[0])} · {n(k.x1)}\n"
-        f"        = {number(g[0])}\n\nThe first three factors are δ₁, known already:\n"
-        f"∂L/∂w₂₁ = δ₁·x₂ = {n(s.delta_h[0])}·{n(k.x2)} = {number(g[2])}"
+        f"        = {number(g[0])}\n\nThe first three factors are δ₁. Likewise\n"
+        f"∂L/∂w₂₁ = δ₁·x₂ = {number(g[2])}"
     )  # fmt: skip
     yield "Check: nudge w₁₁ and watch the loss", [(0, 0), (1, 0)], (
         f"(L(w₁₁ + ε) − L(w₁₁ − ε)) / 2ε = {s.measured[0]:.6f}\n"
-        f"backpropagation gave             {g[0]:.6f}\n\nNudging all nine parameters takes 18 "
-        "forward\npasses. One backward pass gave them all.\nNo weight has changed yet."
+        f"backpropagation gave             {g[0]:.6f}\n\nNudging all nine parameters takes 18\n"
+        "forward passes; one backward pass will do.\nNo weight has changed yet."
     )  # fmt: skip
     yield "Update: the optimiser's step", [], "w ← w − η·∂L/∂w, for all nine at once\n\n" + (
         "\n".join(
@@ -145,10 +145,10 @@ def diagram(s: Step, stage: int, active: list[tuple[int, int]]) -> Diagram:
     """A node shows its activity, and then its δ, from the stage at which each is known."""
 
     def node(name: str, value: float, known: int, delta: str, error: float, back: int) -> str:
-        top = f"{name} {value:.2f}" if stage >= known else f"{name} ?"
-        return f"{top}\n{delta} {error:.2f}" if stage >= back else top
+        top = f"{name} {value:5.2f}" if stage >= known else f"{name}   ?  "
+        return f"{top}\n{delta} {error:5.2f}" if stage >= back else f"{top}\n"
 
-    inputs = [f"x₁ {s.knobs.x1:g}", f"x₂ {s.knobs.x2:g}"]
+    inputs = [f"x₁\n{s.knobs.x1:g}", f"x₂\n{s.knobs.x2:g}"]
     hidden = [node(f"h{i}", s.h[j], j, f"δ{i}", s.delta_h[j], 5 + j) for j, i in enumerate("₁₂")]
     return Diagram(
         "Activities go forward →" if stage < 3 else "← Local errors go back",
@@ -163,7 +163,7 @@ def claims(s: Step) -> dict[str, Claim]:
     gap = np.abs(s.gradient - s.measured).max()
     chain = s.delta_y * s.weights[6] * s.slope[0] * s.knobs.x1
     moves = s.new_weights - s.weights
-    against = np.count_nonzero(moves * s.gradient < 0)
+    against, moved = np.count_nonzero(moves * s.gradient < 0), np.count_nonzero(moves)
     by_hand = s.h @ s.weights[6:8] + s.weights[8]
     (d1, d2), (g1, g2) = s.delta_h, s.gradient[:2]
     return {
@@ -190,7 +190,10 @@ def claims(s: Step) -> dict[str, Claim]:
             f"and {number(s.measured[0])}",
             abs(chain - s.measured[0]) < 1e-6,
         ),
-        "against": Claim(f"Parameters move against their gradient: {against} of 9", against == 9),
+        "against": Claim(
+            f"Parameters move against their gradient: {against} of the {moved} that move",
+            0 < against == moved,
+        ),
         "twins": Claim(
             f"Both hidden neurons get the same update: δ₁ = {number(d1)}, δ₂ = {number(d2)}",
             d1 == d2 and g1 == g2,
@@ -228,7 +231,12 @@ DEMO = Demo(
         "chain-rule": Lesson("One factor for each link from w₁₁ to the loss.", ["chain"], start=7),
         "check": Lesson("Two independent ways give the same gradient.", ["check"], start=8),
         "update": Lesson("Only now do the weights change.", ["against", "falls"], start=9),
-        "overshoot": Lesson("The output jumps past the target.", ["rises"], {"rate": 5}, start=10),
+        "overshoot": Lesson(
+            "The output jumps past the target.",
+            ["rises"],
+            {"rate": 3, "target": 1.5, "x1": 0.2, "x2": 0.1},
+            start=10,
+        ),
         "symmetry": Lesson(
             "Neurons that start equal stay equal.", ["twins"], {"init": "equal"}, start=6
         ),

@@ -12,7 +12,7 @@ from flashnn.ui.widgets.demo.painted import Painted
 from flashnn.ui.widgets.demo.palette import Palette
 from flashnn.ui.widgets.demo.stage import KnobsMoved
 
-TRACKS = (21, 13, 9, 5)  # the lengths that a slider may have
+TRACKS = (21, 13, 9, 7, 5)  # the lengths that a slider may have
 MAX_VALUE_WIDTH = 24
 
 
@@ -31,6 +31,7 @@ def _flow(knobs: list[Knob], values: Knobs, width: int, track: int) -> list[Slot
     slots, row, x = [], 1, 0
     for knob in knobs:
         length = track if knob.is_slider and knob.name != "seed" else 0
+        length = min(length, 2 * len(knob.stops) - 1)
         value = max(cell_len(show(v)) for v in (*knob.stops, getattr(values, knob.name)))
         wide = len(knob.name) + 2 + min(value, MAX_VALUE_WIDTH) + (length + 1 if length else 4)
         if x and x + wide > width:
@@ -78,7 +79,7 @@ class KnobBar(Painted):
     def paint(self, palette: Palette) -> Canvas:
         width = self.size.width
         flows = (_flow(self._knobs, self._values, width, track) for track in TRACKS)
-        self._slots = min(flows, key=lambda slots: max([2, *(slot.row for slot in slots)]))
+        self._slots = min(flows, key=lambda slots: slots[-1].row if slots else 0)
         height = 1 + max((slot.row for slot in self._slots), default=0)
         self.styles.height = height
         canvas = Canvas(width, height, palette)

@@ -80,7 +80,7 @@ class Layout:
                 return Need(nodes + 2 * gaps, good, max(good, nodes + 16 * gaps))
         widest = max(map(cell_len, [panel.title, *text_lines(panel)]))
         widest = self._widest[place] = max(widest, self._widest.get(place, 0))
-        return Need(widest if isinstance(panel, Table) else min(widest, 46), widest, widest)
+        return Need(widest if isinstance(panel, Table) else min(widest, 42), widest, widest)
 
     def _height(self, panel: Panel | Stack, place: object, width: int) -> Need:
         match panel:
@@ -128,6 +128,8 @@ class Layout:
             heights = [height]
             if isinstance(panel, Stack):
                 needs = [self._height(p, (place, i), wide) for i, p in enumerate(panels)]
+                even = height // len(needs)
+                needs = [n._replace(most=max(n.good, min(n.most, even))) for n in needs]
                 heights = share(height - len(needs) + 1, needs)
             for i, part in enumerate(panels):
                 placed.append(Placed(part, x, y + sum(heights[:i]) + i, wide, heights[i]))
