@@ -66,8 +66,11 @@ def _details(entry: dict[str, Any]) -> list[str]:
 
 
 def _open(setup: "Setup | None") -> None:
+    from flashnn.config import load_settings
+    from flashnn.home import find_home
     from flashnn.ui.app import FlashnnApp
     from flashnn.ui.demo import DemoScreen
     from flashnn.ui.gallery import GalleryScreen
 
-    FlashnnApp(lambda: DemoScreen(setup) if setup else GalleryScreen()).run()
+    theme = load_settings(find_home()).theme
+    FlashnnApp(lambda: DemoScreen(setup) if setup else GalleryScreen(), theme).run()

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -95,7 +96,8 @@ def _stops(low: float, high: float, step: float, log: bool) -> list[float]:
     return [low, *(stop for stop in tidy if low < stop < high), high]
 
 
-def knobs_of(model: type[Knobs]) -> dict[str, Knob]:
+@cache
+def knobs_of(model: type[Knobs]) -> Mapping[str, Knob]:
     found = {}
     for name, field in model.model_fields.items():
         about, turning = field.description or "", field.json_schema_extra

@@ -32,7 +32,8 @@ def _flow(knobs: list[Knob], values: Knobs, width: int, track: int) -> list[Slot
     for knob in knobs:
         length = track if knob.is_slider and knob.name != "seed" else 0
         length = min(length, 2 * len(knob.stops) - 1)
-        value = max(cell_len(show(v)) for v in (*knob.stops, getattr(values, knob.name)))
+        samples = (*knob.stops[:20], *knob.stops[-20:], getattr(values, knob.name))
+        value = max(cell_len(show(sample)) for sample in samples)
         wide = len(knob.name) + 2 + min(value, MAX_VALUE_WIDTH) + (length + 1 if length else 4)
         if x and x + wide > width:
             row, x = row + 1, 0
