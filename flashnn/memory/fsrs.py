@@ -47,8 +47,9 @@ def next_memory(
     recall = retrievability(w, elapsed_days, stability)
     later = later_memory(w, stability, difficulty, recall, elapsed_days == 0, rating)
     first = first_memory(w, rating)
-    # [()] turns a 0-d array into a scalar and leaves other arrays alone.
-    return np.where(is_first, first[0], later[0])[()], np.where(is_first, first[1], later[1])[()]
+    stability = np.where(is_first, first[0], later[0])
+    difficulty = np.where(is_first, first[1], later[1])
+    return stability[()], difficulty[()]  # a 0-d array becomes a float; others stay as they are
 
 
 def first_memory(w: Parameters, rating: Values) -> tuple[Values, Values]:

@@ -33,7 +33,7 @@ def outcomes(
     settings: Settings,
     load: Load,
 ) -> tuple[Outcome, Outcome, Outcome, Outcome]:
-    """The outcomes of Again, Hard, Good and Easy; none is due sooner than the one before it."""
+    """The outcomes of Again, Hard, Good and Easy. Nothing is due beyond the maximum interval."""
     stability, _ = fsrs.next_memory(
         w, card.stability, card.difficulty, today - card.last_day, RATINGS
     )
@@ -73,9 +73,11 @@ def _next_steps(card: Progress, waits: Sequence[int]) -> dict[Rating, tuple[int,
     if card.phase == Phase.REVIEW:
         return steps
     step = min(card.step, len(waits) - 1)  # the steps may have been shortened since
-    steps[Rating.HARD] = (step, waits[step] if step else _first_hard_wait(waits))
+    hard_wait = waits[step] if step else _first_hard_wait(waits)
     if step + 1 < len(waits):
         steps[Rating.GOOD] = (step + 1, waits[step + 1])
+        hard_wait = min(hard_wait, waits[step + 1])
+    steps[Rating.HARD] = (step, hard_wait)
     return steps
 
 
