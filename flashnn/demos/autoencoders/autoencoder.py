@@ -39,6 +39,13 @@ def mse(a: Array, b: Array) -> float:
     return float(np.mean((a - b) ** 2))
 
 
+def to_scale(code: Array) -> Array:
+    """The code in the middle of an empty image, so that a number looks as large as a pixel."""
+    spare = PIXELS - code.size
+    padded = np.pad(code, (spare // 2, spare - spare // 2), constant_values=np.nan)
+    return padded.reshape(5, 7).T
+
+
 def run(knobs: AutoencoderKnobs) -> Iterator[Frame]:
     rng = np.random.default_rng(knobs.seed)
     net = mlp([PIXELS, knobs.width, PIXELS], "linear", rng, gain=0.5)
@@ -62,7 +69,7 @@ def run(knobs: AutoencoderKnobs) -> Iterator[Frame]:
             ),
             "narrow": Claim(
                 f"The code is smaller than the image: {code.size} numbers for {PIXELS}, "
-                f"1 to {number(PIXELS / code.size)}",
+                f"a ratio of {number(PIXELS / code.size)}",
                 code.size < PIXELS,
             ),
             "blurs": Claim(f"Much is lost: the output has only {kept}", error > 0.3 * spread),
@@ -88,13 +95,11 @@ def run(knobs: AutoencoderKnobs) -> Iterator[Frame]:
             ),
         }
         curve, limit = Line("", range(0, step + 1, EVERY), errors), np.abs(code).max()
-        columns = -(-code.size // 7)
-        stacked = np.pad(code, (0, -code.size % columns), constant_values=np.nan)
         yield Frame(
             [
                 [
                     Heatmap("Input", shown.reshape(7, 5), limits=(0, 1)),
-                    Heatmap("→ Code", stacked.reshape(-1, columns), limits=(-limit, limit)),
+                    Heatmap("→ Code", to_scale(code), limits=(-limit, limit)),
                     Heatmap("→ Output", output.reshape(7, 5), limits=(0, 1)),
                     Plot("Loss", [curve], "step", "MSE", x_range=(0, STEPS), y_range=(0, 0.3)),
                 ]

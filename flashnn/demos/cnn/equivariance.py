@@ -9,13 +9,13 @@ from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Line, Panel, Plot,
 from flashnn.demos.knobs import Knobs, choice, slider
 from flashnn.demos.nn.images import KERNELS, convolve, digit
 
-SIZE = 13
+SIZE = 11
 EVENT = np.array([0, 0, 0, 0, 0, 1, 3, 1, 0, 0, 0, 0, 0, 0, 0, 0.0])
 
 
 class EquivarianceKnobs(Knobs):
     move: Literal["shift", "rotate", "mirror"] = choice("shift", "What is done to the input")
-    by: int = slider(3, -6, 6, "How far a shift goes")
+    by: int = slider(2, -6, 6, "How far a shift goes")
     kernel: Literal["sobel-x", "sobel-y", "outline", "blur"] = choice("sobel-x", "The filter")
     data: Literal["image", "series"] = choice("image", "A digit, or an event in time")
     digit: int = slider(7, 0, 9, "The digit in the image")
@@ -81,10 +81,12 @@ DEMO = Demo(
     lessons={
         "shift": Lesson("The two maps match until the digit reaches the border.", ["same"]),
         "rotate": Lesson(
-            "The maps differ, unless the kernel is symmetric.", ["differ"], {"move": "rotate"}
+            "The maps differ. Try blur, a kernel with no direction.", ["differ"], {"move": "rotate"}
         ),
         "series": Lesson(
-            "A later event gets the same response, later.", ["follows", "same"], {"data": "series"}
+            "A later event gets the same response, later.",
+            ["follows", "same"],
+            {"data": "series", "by": 3},
         ),
         "invariance": Lesson("The map moves, but its maximum stays.", ["follows", "invariant"]),
     },

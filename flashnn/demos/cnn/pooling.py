@@ -17,7 +17,7 @@ SPOT = "0,0,0,0/9,0,0,0/0,0,0,0/0,0,0,0"
 
 def read_map(source: str) -> Array:
     if source == "digit":
-        return np.pad(np.kron(digit(2)[1:], np.ones((2, 2))), ((0, 0), (1, 1)))
+        return np.pad(np.kron(digit(7)[:6], np.ones((2, 2))), ((0, 0), (1, 1)))
     try:
         grid = np.array([row.split(",") for row in source.split("/")], dtype=float)
     except ValueError:
@@ -113,7 +113,9 @@ DEMO = Demo(
         "average": Lesson(
             "The lone 8 is diluted by its three zeros.", ["dilutes"], {"mode": "average"}, start=1
         ),
-        "shrink": Lesson("The pooled digit is smaller and coarser.", ["shrinks"], {"map": "digit"}),
+        "shrink": Lesson(
+            "The pooled digit has fewer, coarser cells.", ["shrinks"], {"map": "digit"}
+        ),
         "no-weights": Lesson("The rule multiplies by nothing.", ["unweighted"]),
         "small-shift": Lesson(
             "The 9 has moved within its window. Raise shift.", ["hidden"], {"map": SPOT, "shift": 1}

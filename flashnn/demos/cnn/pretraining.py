@@ -6,12 +6,13 @@ import numpy as np
 
 from flashnn.demos.cnn._small_cnn import SmallCNN, examples
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Claim, Frame, Line, Plot, Rule, number
+from flashnn.demos.frame import Claim, Color, Frame, Line, Plot, number
 from flashnn.demos.knobs import Knobs, seed, slider
 from flashnn.demos.nn.optimizers import Adam
 
 OLD, NEW = range(5), range(5, 10)
 FILTERS, BATCH, STEPS, EVERY, RATE = 12, 20, 40, 5, 0.02
+COLORS: dict[str, Color] = {"first task": "grey", "from scratch": "orange", "pre-trained": "blue"}
 
 
 class PretrainingKnobs(Knobs):
@@ -28,13 +29,12 @@ def reuse(source: SmallCNN, target: SmallCNN) -> None:
 def run(knobs: PretrainingKnobs) -> Iterator[Frame]:
     rng = np.random.default_rng(knobs.seed)
     source, reused, scratch = (SmallCNN(FILTERS, np.random.default_rng(knobs.seed)) for _ in "abc")
-    losses: dict[str, list[float]] = {"first task": [], "from scratch": [], "pre-trained": []}
+    losses: dict[str, list[float]] = {name: [] for name in COLORS}
 
     def frame(claims: dict[str, Claim], status: str) -> Frame:
-        first, *second = (Line(name, range(len(y)), y) for name, y in losses.items())
-        guess = Rule("guessing", y=float(np.log(len(NEW))))
+        first, *second = (Line(name, range(len(y)), y, COLORS[name]) for name, y in losses.items())
         plots = [
-            Plot(title, [guess, *lines], "step", "loss", x_range=(0, steps), y_range=(0, 3))
+            Plot(title, lines, "step", "loss", x_range=(0, steps), y_range=(0, 3))
             for title, lines, steps in [
                 ("First: digits 0 to 4", [first], max(knobs.pretrain, 1)),
                 ("Then: digits 5 to 9", second, STEPS),

@@ -41,16 +41,19 @@ def run(knobs: StrideKnobs) -> Frame:
     fields = [int(np.count_nonzero(paths, axis=1).max(initial=0)) for paths in layers]
     lines = ["⌊(n + 2p − k) / s⌋ + 1", f"= ⌊({n} + {2 * p} − {k}) / {s}⌋ + 1"]
     lines.append(f"= {predicted}" if count else "The kernel does not fit.")
+    pixels = [str(i) if n < 10 else "" for i in range(1, n + 1)]
     if knobs.layers == 1:
         on_padding = (np.arange(n + 2 * p) < p) | (np.arange(n + 2 * p) >= n + p)
         picture = np.where(covered > 0, np.where(on_padding, -1, 1), 0)
-        title = "Kernel positions, one a row"
+        title, cells = "Kernel positions, one a row", ["·"] * p + pixels + ["·"] * p
         lines += ["", "+1 marks a pixel it covers,", "−1 a padding zero."]
     else:
-        picture, title = np.sign(layers[-1]), "Input pixels seen by each output"
+        picture, title, cells = np.sign(layers[-1]), "Input pixels seen by each output", pixels
         lines += ["", *(f"layer {i} sees {field} pixels" for i, field in enumerate(fields, 1))]
     if not picture.size:
-        picture = np.full((1, n), np.nan)
+        picture = np.full((1, len(cells)), np.nan)
+    outputs = [f"y{i}" for i in range(1, len(picture) + 1)]
+    heatmap = Heatmap(title, picture, limits=(-1, 1), row_labels=outputs, column_labels=cells)
     unstrided = len(placements(n, k, 1, p))
     claims = {
         "formula": Claim(
@@ -69,7 +72,7 @@ def run(knobs: StrideKnobs) -> Frame:
         ),
     }
     return Frame(
-        [[Heatmap(title, picture, limits=(-1, 1)), Worked("Output width", lines, highlight=2)]],
+        [[heatmap, Worked("Width after one layer", lines, highlight=2)]],
         claims,
         {"output": count, "receptive_field": fields[-1]},
     )
@@ -86,8 +89,8 @@ DEMO = Demo(
         "size": Lesson("Count the rows: each is one output.", ["formula", "shrinks"]),
         "padding": Lesson("The first and last rows overhang the input.", ["same"], {"padding": 1}),
         "stride": Lesson(
-            "Each row starts two cells on.", ["halved"], {"size": 10, "stride": 2, "padding": 1}
+            "Each row starts two cells on.", ["halved"], {"size": 8, "stride": 2, "padding": 1}
         ),
-        "field": Lesson("Each layer widens the band.", ["wider"], {"size": 12, "layers": 2}),
+        "field": Lesson("Each layer widens the band.", ["wider"], {"layers": 2}),
     },
 )

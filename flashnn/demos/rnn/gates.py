@@ -19,7 +19,7 @@ class GateKnobs(Knobs):
     update: float = slider(0.2, 0, 1, "GRU: the share of the state that is replaced", step=0.05)
     reset: float = slider(1, 0, 1, "GRU: the share of the past in the candidate", step=0.05)
     held: float = slider(1, -5, 5, "The value in memory at the start", step=0.1)
-    new: float = slider(-0.5, -1, 1, "The LSTM's candidate, or the GRU's input", step=0.1)
+    new: float = slider(0.5, -1, 1, "The LSTM's candidate, or the GRU's input", step=0.1)
 
 
 def lstm_step(c: float, candidate: float, f: float, i: float, o: float) -> tuple[float, float]:
@@ -96,7 +96,7 @@ def run(k: GateKnobs) -> Frame:
         simple = history(k, "simple", k.held, k.new)[:, 0]
         curves = [
             Line("simple RNN", t, simple, "grey", dashed=True),
-            Line("passed on h", t, second, "orange"),
+            Line("h", t, second, "orange"),
             Line("cell c", t, memory, "blue"),
         ]
         lines = [
@@ -119,7 +119,7 @@ def run(k: GateKnobs) -> Frame:
             f"  = {number(1 - k.update)}×{k.held:g} + {k.update:g}×{number(second[1])}",
             f"  = {number(memory[1])}",
         ]
-    y_range = (min(-1, memory.min()), max(1, memory.max()))
+    y_range = (min(0, memory.min(), second[1:].min()), max(1, memory.max()) + 0.1)
     plot = Plot(
         f"{k.cell.upper()} with its gates held still", curves, "step", "value", y_range=y_range
     )
@@ -143,9 +143,13 @@ DEMO = Demo(
             ["partial"],
             {"held": 2, "forget": 0.5, "input": 0.25, "new": 0.8, "output": 0.5},
         ),
-        "update": Lesson("The state slides towards the candidate.", ["blends"], {"cell": "gru"}),
+        "update": Lesson(
+            "The state slides towards the candidate.", ["blends"], {"cell": "gru", "new": -0.5}
+        ),
         "reset": Lesson(
-            "The candidate is level, whatever the state.", ["resets"], {"cell": "gru", "reset": 0}
+            "The candidate is level, whatever the state.",
+            ["resets"],
+            {"cell": "gru", "reset": 0, "new": -0.5},
         ),
     },
 )

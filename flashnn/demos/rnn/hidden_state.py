@@ -66,9 +66,9 @@ def run(knobs: StateKnobs) -> Iterator[Frame]:
     extent = np.concatenate([x, h, other, [0]])
     for t in T:
         series: list[Line | Points] = [
-            Line(label, T[:t], other[:t], "orange", dashed=True),
             Line("state h", T[:t], h[:t], "blue"),
             Points("input x", T[:t], x[:t], "grey", marker="×"),
+            Points(label, T[:t], other[:t], "orange", marker="○"),
         ]
         y_range = (extent.min(), extent.max())
         plot = Plot("Along the sequence", series, "step", "value", x_range=(1, 12), y_range=y_range)

@@ -40,6 +40,10 @@ def update(weights: Array, state: Array, i: int, temperature: float, chance: flo
     state[i] = 1 if on else -1
 
 
+def picture(title: str, pattern: Array) -> Heatmap:
+    return Heatmap(title, (pattern.reshape(SIDE, SIDE) + 1) / 2, limits=(0, 1))
+
+
 def run(knobs: HopfieldKnobs) -> Iterator[Frame]:
     rng, n = np.random.default_rng(knobs.seed), SIDE**2
     shapes = {name: np.where(shape, 1.0, -1.0).ravel() for name, shape in SHAPES.items()}
@@ -67,8 +71,9 @@ def run(knobs: HopfieldKnobs) -> Iterator[Frame]:
         yield Frame(
             [
                 [
-                    Heatmap("Cue", (cue.reshape(SIDE, SIDE) + 1) / 2, limits=(0, 1)),
-                    Heatmap("State", (state.reshape(SIDE, SIDE) + 1) / 2, limits=(0, 1)),
+                    picture("Stored", target),
+                    picture("Cue", cue),
+                    picture("State", state),
                     Plot("Energy", [curve], "update", "energy", x_range=(0, len(turns))),
                 ]
             ],

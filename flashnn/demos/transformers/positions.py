@@ -3,7 +3,7 @@
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Table
+from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Line, Plot, Stack, Table
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.transformers._attention import attend, projections
 
@@ -36,7 +36,7 @@ def run(knobs: PositionKnobs) -> Frame:
     gap = np.abs(forwards - backwards).max()
     distances = np.linalg.norm(encoding[:, None] - encoding, axis=2)
     nearest = distances[np.triu_indices(PLACES, k=1)].min()
-    entry = int(np.abs(forwards - backwards).round(9).sum(axis=0).argmax())
+    entry = int(np.vstack([forwards, backwards]).std(axis=0).argmax())  # the most telling one
     rows: list[list[str | float]] = [
         [word, f"{a:.2f}", f"{b:.2f}"]
         for word, a, b in zip(SENTENCE, forwards[:, entry], backwards[:, entry], strict=True)
@@ -50,8 +50,10 @@ def run(knobs: PositionKnobs) -> Frame:
         ),
     }
     table = Table("One entry of each word's output", ["", "dog bites man", "man bites dog"], rows)
-    waves = Heatmap("Added: a row a position", encoding, limits=(-1, 1))
-    return Frame([[table, waves]], claims, {"gap": gap, "encoding": encoding})
+    added = Heatmap("Added: a column for each position", encoding.T, limits=(-1, 1))
+    curves = [Line(f"entry {i}", range(PLACES), encoding[:, i]) for i in (0, 4, 8)]
+    waves = Plot("Three of its rows", curves, "position", "value", y_range=(-1, 1))
+    return Frame([[Stack([table, added]), waves]], claims, {"gap": gap, "encoding": encoding})
 
 
 DEMO = Demo(
@@ -64,6 +66,6 @@ DEMO = Demo(
     lessons={
         "order": Lesson("The two columns differ. Turn encode off.", ["aware"]),
         "blind": Lesson("The two columns are equal.", ["blind"], {"encode": False}),
-        "waves": Lesson("Left columns change fast, right ones slowly.", ["distinct"]),
+        "waves": Lesson("Early entries swing fast, later ones slowly.", ["distinct"]),
     },
 )

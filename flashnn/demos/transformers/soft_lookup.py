@@ -3,7 +3,7 @@
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Bars, Claim, Frame, Table, number
+from flashnn.demos.frame import Bars, Claim, Frame, Line, Plot, Points, Stack, Table, number
 from flashnn.demos.knobs import Knobs, slider
 from flashnn.demos.transformers._attention import attend
 
@@ -48,8 +48,16 @@ def run(knobs: LookupKnobs) -> Frame:
     }
     header = ["key", "q·k", "÷√2", "softmax", "value"]
     table = Table(f"Query ({knobs.q1:g}, {knobs.q2:g})", header, rows, highlight=len(KEYS))
+    bars = Bars("Weight of each key", names, weights.round(2), limits=(0, 1))
+    arrows: list[Line | Points] = [Line("", [0, a], [0, b], "grey", dashed=True) for a, b in KEYS]
+    arrows += [
+        Line("", [0, knobs.q1], [0, knobs.q2], "orange"),
+        Points("keys", KEYS[:, 0], KEYS[:, 1], "blue"),
+        Points("query", knobs.q1, knobs.q2, "orange", marker="▲"),
+    ]
+    plane = Plot("The vectors", arrows, "first entry", "second", x_range=(-3, 3), y_range=(-3, 3))
     return Frame(
-        [[table, Bars("Weight of each key", names, weights.round(2), limits=(0, 1))]],
+        [[Stack([table, bars]), plane]],
         claims,
         {"scores": scores, "weights": weights, "output": output},
     )
