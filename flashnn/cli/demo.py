@@ -72,5 +72,7 @@ def _open(setup: "Setup | None") -> None:
     from flashnn.ui.demo import DemoScreen
     from flashnn.ui.gallery import GalleryScreen
 
+    if setup:
+        setup.start()  # a demo that cannot run says so before the screen opens
     theme = load_settings(find_home()).theme
     FlashnnApp(lambda: DemoScreen(setup) if setup else GalleryScreen(), theme).run()

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
 
 from flashnn.demos.frame import Claim, Frame
 from flashnn.demos.knobs import Knobs, Value, read_knobs
+from flashnn.errors import FlashnnError
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -52,13 +56,22 @@ class Setup:
     def changed(self, changes: Mapping[str, Value]) -> "Setup":
         return replace(self, knobs=read_knobs(type(self.knobs), {**dict(self.knobs), **changes}))
 
+    def _computed(self, compute: Callable[..., T], *arguments: object) -> T:
+        try:
+            with np.errstate(all="ignore"):  # overflow and NaN are results here
+                return compute(*arguments)
+        except FlashnnError:
+            raise
+        except Exception as error:  # a demo from another package can fail in any way
+            message = f"The demo {self.name} stopped on {error!r}. Try other knobs."
+            raise FlashnnError(message) from error
+
     def start(self) -> Frame | Iterator[Frame]:
-        """Overflow and NaN are results here, so NumPy is told not to warn of them."""
-        with np.errstate(all="ignore"):
-            result = self.demo.run(self.knobs)
+        result = self._computed(self.demo.run, self.knobs)
         if isinstance(result, Frame):
             return result
-        return iter(np.errstate(all="ignore")(lambda: next(result, None)), None)
+        first = self._computed(next, result)
+        return chain([first], iter(lambda: self._computed(next, result, None), None))
 
     def frames(self) -> Iterator[Frame]:
         result = self.start()

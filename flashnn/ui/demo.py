@@ -22,7 +22,7 @@ from flashnn.ui.widgets.demo.knob_bar import KnobBar
 from flashnn.ui.widgets.demo.stage import KnobsMoved, Stage
 
 HURRIED_PACE = 60
-FRAMES_MEASURED = 16  # of a stepped demo, so that its panels keep their places
+FRAMES_MEASURED = 12  # of a stepped demo, so that its panels keep their places
 
 
 @contextmanager
@@ -100,6 +100,7 @@ class DemoScreen(Screen[None]):
 
     def _begin(self, playback: Playback) -> None:
         self._opened_with = playback.setup
+        self._stage.view = 0
         self._stage.begin(playback.frames[:FRAMES_MEASURED])
         self._claims.begin(len(playback.setup.lesson.claims))
         self._watch(playback)
@@ -152,7 +153,11 @@ class DemoScreen(Screen[None]):
         self.refresh_bindings()
 
     def change(self, changes: Mapping[str, Value]) -> None:
-        self._watch(Playback(self.setup.changed(changes), self.playback.position))
+        position = self.playback.position if self.setup.demo.stepped else 0
+        playback = Playback(self.setup.changed(changes), position)
+        if any(isinstance(value, str) for value in changes.values()):  # a choice may swap panels
+            self._stage.begin(playback.frames[:FRAMES_MEASURED])
+        self._watch(playback)
 
     def on_knobs_moved(self, message: KnobsMoved) -> None:
         with failures_notified(self.app):

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Claim, Color, Frame, Line, Plot, Points, Rule, Table, number
+from flashnn.demos.frame import Claim, Color, Frame, Line, Plot, Points, Rule, number
 from flashnn.demos.knobs import Knobs, choice, slider
 from flashnn.demos.nn import activations
 from flashnn.demos.nn.activations import ACTIVATIONS
@@ -102,22 +102,24 @@ def run(knobs: SlopeKnobs) -> Frame:
         height, slope = float(f.value(x)), float(f.slope(x))
         values[name] = {"value": height, "slope": slope}
         curves += [
-            Line(name, XS, f.value(XS), color),
+            Line(f"{name} {height:.2f}", XS, f.value(XS), color),
             Points("", x, height, color),
         ]
         curves.insert(0, Line("", x + near, height + slope * near, "plain"))
-        slopes += [Line(name, XS, f.slope(XS), color), Points("", x, slope, color)]
+        slopes += [
+            Line(f"{name} {number(slope, 2)}", XS, f.slope(XS), color),
+            Points("", x, slope, color),
+        ]
 
     def move(to: float, _: float) -> dict[str, float]:
         return {"x": round(to, 1)}
 
     y_range = (-1, 5) if any("relu" in name for name in names) else (-1.5, 1.5)
-    rows: list[list[str | float]] = [[name, *at.values()] for name, at in values.items()]
     return Frame(
         [
             [
                 Plot(
-                    "Function and tangent",
+                    f"Value and tangent at x = {knobs.x:g}",
                     curves,
                     "x",
                     "f(x)",
@@ -125,9 +127,8 @@ def run(knobs: SlopeKnobs) -> Frame:
                     y_range=y_range,
                     click=move,
                 ),
-                Plot("Its slope", slopes, "x", "f′(x)", y_range=(0, 1), click=move),
+                Plot("Slope", slopes, "x", "f′(x)", y_range=(0, 1), click=move),
             ],
-            [Table(f"At x = {knobs.x:g}", ["", "f(x)", "slope"], rows)],
         ],
         claims(knobs.x),
         {"x": knobs.x, **values},

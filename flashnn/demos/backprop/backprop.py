@@ -1,84 +1,27 @@
 """One training step of a 2-2-1 network, node by node."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
+from flashnn.demos.backprop._one_step import NAMES, BackpropKnobs, Step, build, example, train_once
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Diagram, Frame, Table, Worked, number
-from flashnn.demos.knobs import Knobs, choice, seed, slider
+from flashnn.demos.frame import (
+    Claim,
+    Diagram,
+    Frame,
+    Line,
+    Panel,
+    Plot,
+    Points,
+    Rule,
+    Table,
+    Worked,
+    number,
+)
 from flashnn.demos.nn.losses import squared_error
-from flashnn.demos.nn.network import Dense, Network, finite_differences
+from flashnn.demos.nn.network import Dense, finite_differences
 from flashnn.demos.nn.optimizers import GradientDescent
-
-# wᵢⱼ joins input i to hidden neuron j, and vⱼ joins that neuron to the output.
-NAMES = ("w₁₁", "w₁₂", "w₂₁", "w₂₂", "b₁", "b₂", "v₁", "v₂", "c")
-
-
-class BackpropKnobs(Knobs):
-    x1: float = slider(0.8, -2, 2, "First input", step=0.1)
-    x2: float = slider(0.5, -2, 2, "Second input", step=0.1)
-    target: float = slider(2, -3, 3, "The output that is wanted, t", step=0.1)
-    rate: float = slider(0.1, 0.001, 10, "Step size η of the update", log=True)
-    activation: Literal["tanh", "sigmoid", "relu"] = choice("tanh", "f, in the hidden layer")
-    init: Literal["random", "equal", "zero"] = choice("random", "The starting weights")
-    seed: int = seed()
-
-
-@dataclass
-class Step:
-    """Every number of the step. The last four arrays are in the order of NAMES."""
-
-    knobs: BackpropKnobs
-    z: Array
-    h: Array
-    slope: Array
-    y: float
-    delta_y: float
-    delta_h: Array
-    loss: float
-    new_y: float
-    new_loss: float
-    weights: Array
-    gradient: Array
-    measured: Array
-    new_weights: Array
-
-
-def build(knobs: BackpropKnobs) -> Network:
-    rng = np.random.default_rng(knobs.seed)
-    p = rng.integers(2, 8, 9) / 10 * rng.choice([-1, 1], 9)  # one decimal, to check by hand
-    p[[4, 5, 8]] = 0.1  # the biases
-    if knobs.init != "random":
-        p[:] = 0.3 if knobs.init == "equal" else 0
-    hidden = Dense(p[:4].reshape(2, 2), p[4:6], knobs.activation)
-    return Network([hidden, Dense(p[6:8].reshape(2, 1), p[8:], "linear")])
-
-
-def flat(arrays: list[Array]) -> Array:
-    return np.concatenate([array.ravel() for array in arrays])
-
-
-def train_once(knobs: BackpropKnobs) -> Step:
-    network = build(knobs)
-    hidden, output = network.layers
-    x, target = np.array([[knobs.x1, knobs.x2]]), np.array([[knobs.target]])
-
-    def loss_now() -> float:
-        return squared_error(network.forward(x), target)[0]
-
-    weights = flat(network.parameters)
-    measured = flat([finite_differences(loss_now, p) for p in network.parameters])
-    loss, gradients = network.loss_and_gradients(x, target, squared_error)
-    z, h, y = hidden.z[0], hidden.outputs[0], output.outputs.item()
-    GradientDescent(network.parameters, knobs.rate).step(gradients)
-    return Step(
-        *(knobs, z, h, hidden.activation.slope(z), y, output.delta.item(), hidden.delta[0]),
-        *(loss, network.forward(x).item(), loss_now()),
-        *(weights, flat(gradients), measured, flat(network.parameters)),
-    )
 
 
 def n(value: float) -> str:
@@ -201,16 +144,42 @@ def claims(s: Step) -> dict[str, Claim]:
     }
 
 
+def table(s: Step, stage: int) -> Table:
+    """Each number appears at the stage that finds it."""
+    found = [7, 7, 7, 7, 5, 6, 4, 4, 4]
+    rows: list[list[str | float]] = []
+    for i, name in enumerate(NAMES):
+        later = ((found[i], s.gradient[i]), (8, s.measured[i]), (9, s.new_weights[i]))
+        rows.append([name, s.weights[i], *(v if stage >= at else "?" for at, v in later)])
+    return Table("All nine parameters", ["", "before", "gradient", "by nudging", "after"], rows)
+
+
+def line_search(s: Step) -> Plot:
+    """The loss that each step size would have led to."""
+    rates, losses = np.linspace(0, max(1.5, 1.3 * s.knobs.rate), 40), []
+    network, (x, target) = build(s.knobs), example(s.knobs)
+    _, gradients = network.loss_and_gradients(x, target, squared_error)
+    for _ in rates:
+        losses.append(squared_error(network.forward(x), target)[0])
+        GradientDescent(network.parameters, rates[1]).step(gradients)
+    series = (
+        Rule("before", y=s.loss),
+        Line("", rates, losses),
+        Points("this step", s.knobs.rate, s.new_loss),
+    )
+    return Plot("Loss after the step", series, "step size η", "L")
+
+
 def run(knobs: BackpropKnobs) -> Iterator[Frame]:
     s = train_once(knobs)
-    columns = zip(NAMES, s.weights, s.gradient, s.measured, s.new_weights, strict=True)
-    header = ["", "before", "gradient", "by nudging", "after"]
-    table = Table("All nine parameters", header, [list(row) for row in columns])
     values = {name: value for name, value in vars(s).items() if name != "knobs"}
-    stages, verdicts = list(explain(s)), claims(s)
+    stages, verdicts, outcome = list(explain(s)), claims(s), line_search(s)
     for stage, (title, active, arithmetic) in enumerate(stages):
-        row = (diagram(s, stage, active), Worked(title, arithmetic.splitlines()))
-        yield Frame([row, [table]], verdicts, values, f"step {stage + 1} of {len(stages)}")
+        worked = Worked(title, arithmetic.splitlines())
+        rows: list[list[Panel]] = [[diagram(s, stage, active), worked], [table(s, stage), outcome]]
+        if stage == len(stages) - 1:
+            rows = [[outcome, worked], [table(s, stage)]]
+        yield Frame(rows, verdicts, values, f"step {stage + 1} of {len(stages)}")
 
 
 DEMO = Demo(

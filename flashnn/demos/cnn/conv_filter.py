@@ -46,7 +46,12 @@ def arithmetic(patch: Array, kernel: Array) -> list[str]:
     terms = [f"{p:g}×{number(k, 2)}" for p, k in zip(patch.flat, kernel.flat, strict=True)]
     width = max(map(len, terms))
     rows = [" + ".join(term.ljust(width) for term in terms[i : i + 3]) for i in (0, 3, 6)]
-    return [f"  {rows[0]}", f"+ {rows[1]}", f"+ {rows[2]}", f"= {number(np.sum(patch * kernel))}"]
+    return [
+        f"  {rows[0]}",
+        f"+ {rows[1]}",
+        f"+ {rows[2]}",
+        f"= {number(np.sum(patch * kernel).round(9))}",
+    ]
 
 
 def claims(knobs: ConvKnobs, image: Array, kernel: Array, output: Array) -> dict[str, Claim]:
@@ -89,7 +94,9 @@ def claims(knobs: ConvKnobs, image: Array, kernel: Array, output: Array) -> dict
             f"{output.size} outputs are the same",
             np.allclose(backwards, output.ravel()),
         ),
-        "overlap": Claim(f"Neighbouring patches overlap: by {3 * (3 - stride)} pixels", stride < 3),
+        "overlap": Claim(
+            f"Neighbouring patches overlap: they share {3 * (3 - stride)} pixels", stride < 3
+        ),
     }
 
 
@@ -109,14 +116,14 @@ def run(knobs: ConvKnobs) -> Iterator[Frame]:
     values = {"image": image, "kernel": kernel, "output": output, "output_size": len(output)}
     side = len(output)
     for count, (i, j) in enumerate(np.ndindex(side, side), 1):
-        patch = windows[i, j]
+        patch, marked = windows[i, j], output.item(i, j)
         at = (i * stride, j * stride, 3, 3)
         picture = Heatmap(title, padded, limits=(0, 1), numbers=True, window=at)
         result = Heatmap(f"Output {side}×{side}", output, numbers=True, window=(i, j, 1, 1))
         worked = Worked("Pixel × weight", arithmetic(patch, kernel), highlight=3)
         cell = Claim(
-            f"The marked output is the dot product of patch and kernel: {number(output[i, j])}",
-            np.isclose(patch.ravel() @ kernel.ravel(), output[i, j]),
+            f"The marked output is the dot product of patch and kernel: {number(round(marked, 9))}",
+            np.allclose(patch.ravel() @ kernel.ravel(), marked),
         )
         yield Frame(
             [[picture, Stack([weights, worked]), result]],
@@ -137,9 +144,14 @@ DEMO = Demo(
     code=[patches, convolve, output_size],
     lessons={
         "sweep": Lesson("The nine products add up to the marked output.", ["dot", "size"], {}, 7),
-        "edges": Lesson("Only the upright strokes answer.", ["vertical", "flat"], start=7),
+        "edges": Lesson(
+            "Left edges turn positive, right edges negative.", ["vertical", "flat"], start=7
+        ),
         "horizontal": Lesson(
-            "Only level edges answer.", ["horizontal", "flat"], {"kernel": "sobel-y"}, 17
+            "Top edges turn positive, bottom edges negative.",
+            ["horizontal", "flat"],
+            {"kernel": "sobel-y"},
+            17,
         ),
         "blur": Lesson("Each output is a patch's mean.", ["smooths"], {"kernel": "blur"}, 15),
         "size": Lesson("Count the places where the kernel fits.", ["size", "shrinks"]),

@@ -50,7 +50,7 @@ OPERATORS: dict[type[ast.AST], Callable[..., Any]] = {
     ast.UAdd: np.positive,
     ast.USub: np.negative,
 }
-_SPELLINGS = str.maketrans({"^": "**", "·": "*", "×": "*", "−": "-", "²": "**2", "³": "**3"})
+_SPELLINGS = str.maketrans({"^": "**", "·": "*", "×": "*", "−": "-", "²": "**2 ", "³": "**3 "})
 _NAME = re.compile(r"[^\W\d_]\w{0,11}")
 
 
@@ -80,16 +80,16 @@ def _evaluate(node: ast.expr, look_up: Callable[[str], Array | float]) -> Any:
 class Formula:
     def __init__(self, text: str) -> None:
         self.text = text.strip()
+        self.names: dict[str, float] = {}  # in the order of their first use
         try:
             with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
                 self._tree = ast.parse(self.text.translate(_SPELLINGS), mode="eval").body
-        except (SyntaxError, ValueError):
+            with np.errstate(all="ignore"):
+                _evaluate(self._tree, lambda name: self.names.setdefault(name, 1.0))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise UsageError(
                 f"The formula {self.text[:40]!r} cannot be read. Write it like tanh(2*x) + x^2."
             ) from None
-        self.names: dict[str, float] = {}  # in the order of their first use
-        with np.errstate(all="ignore"):
-            _evaluate(self._tree, lambda name: self.names.setdefault(name, 1.0))
 
     def __call__(self, x: Array, parameters: Mapping[str, float]) -> Array:
         y = _evaluate(self._tree, lambda name: x if name == "x" else parameters[name])

@@ -9,11 +9,12 @@ from flashnn.demos.frame import Array
 
 
 def sigmoid(z: Array) -> Array:
-    return 1 / (1 + np.exp(-z))
+    value: Array = 1 / (1 + np.exp(-z))
+    return value
 
 
 def sigmoid_slope(z: Array) -> Array:
-    return sigmoid(z) * sigmoid(-z)  # σ(z)(1 − σ(z))
+    return sigmoid(z) * (1 - sigmoid(z))
 
 
 def tanh(z: Array) -> Array:
@@ -21,7 +22,7 @@ def tanh(z: Array) -> Array:
 
 
 def tanh_slope(z: Array) -> Array:
-    return 1 / np.cosh(z) ** 2  # 1 − tanh²(z)
+    return 1 - tanh(z) ** 2
 
 
 def relu(z: Array) -> Array:

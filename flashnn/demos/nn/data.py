@@ -6,7 +6,7 @@ from flashnn.demos.frame import Array
 
 
 def _labels(n: int) -> Array:
-    return (np.arange(n) % 2.0)[:, None]
+    return (np.arange(n) % 2).astype(float)[:, None]
 
 
 def _polar(radius: Array, angle: Array) -> Array:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from flashnn.demos.frame import Array, Range, number
+from flashnn.demos.frame import Array, Range, floats, number
 
 LARGEST = 1e300  # leaves room to subtract any two values
 FAR = 1e9  # in lengths of the axis
@@ -18,8 +18,8 @@ class Axis:
         self.low, self.high = self._span(self._scaled(limits or ()), np.concatenate([[], *data]))
 
     def _scaled(self, values: ArrayLike) -> Array:
-        bounded = np.clip(np.asarray(values, dtype=float), -LARGEST, LARGEST)
-        return np.log10(bounded.clip(min=0)).clip(min=-LARGEST) if self.log else bounded
+        bounded: Array = np.clip(np.asarray(values, dtype=float), -LARGEST, LARGEST)
+        return floats(np.log10(bounded.clip(min=0)).clip(min=-LARGEST)) if self.log else bounded
 
     def _span(self, limits: Array, data: Array) -> Range:
         ends = limits[np.abs(limits) < LARGEST]
@@ -39,17 +39,23 @@ class Axis:
         scaled = self.low + share * (self.high - self.low)
         return 10 ** min(scaled, 308) if self.log else scaled
 
+    def _round_values(self, most: int) -> list[float]:
+        if self.log and self.high - self.low < 2:
+            decades = range(math.floor(self.low), math.ceil(self.high) + 1)
+            return [m * 10.0**d for d in decades for m in ((1, 2, 5) if most > 5 else (1, 3))]
+        span = self.high - self.low
+        unit = 10.0 ** math.floor(math.log10(span / most))
+        step = next(unit * m for m in (1, 2, 5, 10, 20) if span / (unit * m) <= most)
+        step = max(step, 1) if self.log else step
+        steps = range(math.floor(self.low / step), math.ceil(self.high / step) + 1)
+        return [10 ** min(n * step, 308) if self.log else n * step for n in steps]
+
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """Round values, as shares with their labels; the two ends if there are too few."""
-        span = self.high - self.low
-        unit = 10.0 ** math.floor(math.log10(span / max(most, 2)))
-        step = next(unit * m for m in (1, 2, 5, 10) if span / (unit * m) <= max(most, 2))
-        step = max(step, 1) if self.log else step
-        first, last = math.ceil(self.low / step - 1e-6), math.floor(self.high / step + 1e-6)
-        shares = [(n * step - self.low) / span for n in range(first, last + 1)]
-        values = [10 ** (n * step) if self.log else n * step for n in range(first, last + 1)]
-        if len(shares) < 2:
-            shares, values = [0, 1], [self.value(0), self.value(1)]
+        values = [v for v in self._round_values(max(most, 2)) if abs(self.share(v) - 0.5) < 0.50001]
+        if len(values) < 2:
+            values = [self.value(0), self.value(1)]
+        shares = self.share(values).clip(0, 1).tolist()
         for digits in (3, 5, 10):
             labels = [number(value, digits) for value in values]
             if len(set(labels)) == len(labels):

@@ -36,11 +36,7 @@ def draw_bars(canvas: Canvas, bars: Bars) -> None:
         ink = palette.mark + BOLD if marked else palette.ink
         canvas.write(0, y, ("▸" * marked + label).rjust(left - 1), ink)
         canvas.write(left, y, "·" * room, palette.faint)
-        whole, half = divmod(round(abs(end) * 2), 2)
-        if end < 0:
-            bar = "▗" * half + "▆" * whole
-            canvas.write(left + zero - len(bar), y, bar, palette.named["orange"])
-        else:
-            bar = "▆" * whole + "▖" * half
-            canvas.write(left + zero, y, bar, palette.mark if marked else palette.named["blue"])
+        bar = "▆" * round(abs(end)) or "╷" * bool(end)
+        color = "green" if marked else "orange" if end < 0 else "blue"
+        canvas.write(left + zero - len(bar) * (end < 0), y, bar, palette.named[color])
         canvas.write(left + room + 1, y, text, ink)

@@ -41,17 +41,22 @@ class Claims(Painted):
     DEFAULT_CSS = "Claims { height: 1; }"
     _claims: Sequence[Claim] = ()
     _judged = True
-    _tallest = 1  # it never shrinks while a lesson is open, so the picture above holds still
+    _count = 1
+
+    def __init__(self) -> None:
+        super().__init__()
+        # By width. It never shrinks while a lesson is open, so the picture above holds still.
+        self._tallest: dict[int, int] = {}
 
     def begin(self, count: int) -> None:
-        self._tallest = count
+        self._count, self._tallest = count, {}
 
     def show(self, claims: Sequence[Claim], judged: bool) -> None:
         self._claims, self._judged = claims, judged
         self.repaint()
 
     def paint(self, palette: Palette) -> Canvas:
-        lines = []
+        lines, width = [], self.size.width
         for claim in self._claims:
             if not self._judged:
                 sign, text, color, ink = "…", claim.text, "grey", palette.muted
@@ -59,10 +64,11 @@ class Claims(Painted):
                 sign, text, color, ink = "✓", claim.text, "green", palette.ink
             else:
                 sign, text, color, ink = "✗", f"Not so: {claim.text}", "red", palette.named["red"]
-            for row, piece in enumerate(wrapped(text, self.size.width - 2)):
+            for row, piece in enumerate(wrapped(text, width - 2)):
                 lines.append(("" if row else sign, palette.named[color] + BOLD, piece.strip(), ink))
-        self.styles.height = self._tallest = max(self._tallest, len(lines))
-        canvas = Canvas(self.size.width, self._tallest, palette)
+        height = max(self._tallest.get(width, self._count), len(lines))
+        self.styles.height = self._tallest[width] = height
+        canvas = Canvas(width, height, palette)
         for y, (sign, sign_ink, piece, ink) in enumerate(lines):
             canvas.write(0, y, sign, sign_ink)
             canvas.write(2, y, piece, ink)

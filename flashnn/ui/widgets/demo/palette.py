@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike, NDArray
 from textual.app import App
 from textual.color import Color
 
-from flashnn.demos.frame import Array, Range
+from flashnn.demos.frame import Array, Range, floats
+from flashnn.demos.frame import Color as Hue
 
 Colors = NDArray[np.int64]
-SERIES_COLORS = ("blue", "orange", "green", "purple", "red", "cyan")
+SERIES_COLORS: tuple[Hue, ...] = ("blue", "orange", "green", "purple", "red", "cyan")
 LEVELS = 12  # few enough that neighbouring cells share a style, which is what makes drawing fast
 
 
@@ -67,7 +68,7 @@ class ColorScale:
             share = np.where(values < 0, values / -self.low, values / self.high)
         else:
             share = np.maximum(values / 2 - self.low / 2, 0) / (self.high / 2 - self.low / 2)
-        return np.rint(np.nan_to_num(share).clip(-1, 1) * LEVELS) / LEVELS
+        return floats(np.rint(np.nan_to_num(share).clip(-1, 1) * LEVELS) / LEVELS)
 
     def colors(self, values: Array, palette: Palette, depth: float = 1) -> Colors:
         strength = self.strength(values)

@@ -107,8 +107,8 @@ class Area:
 
     def line(self, line: Line, pen: Pen, phase: float) -> list[tuple[int, int]]:
         """Returns the cells for its marks, which `phase` keeps clear of other curves' marks."""
-        x, y = self.across.share(line.x) * self.right, (1 - self.up.share(line.y)) * self.bottom
-        x, y = trace(x, y, self.right + 1, self.bottom + 1)
+        across, down = self.across.share(line.x), 1 - self.up.share(line.y)
+        x, y = trace(across * self.right, down * self.bottom, self.right + 1, self.bottom + 1)
         inked = np.arange(len(x)) % 4 < (2 if line.dashed else 4)
         self.canvas.dots(x[inked], y[inked], pen.ink)
         spots = [int(len(x) * (half + phase) / 2) for half in (0, 1)] if len(x) else []

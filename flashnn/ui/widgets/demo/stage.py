@@ -70,8 +70,8 @@ class Stage(Painted):
         self._expected: Sequence[Frame] = ()
 
     def begin(self, frames: Sequence[Frame]) -> None:
-        """Starts afresh, and keeps room for the texts of these frames."""
-        self._arrangement, self._expected, self.view = Layout(), frames, 0
+        """Forgets the panels' sizes, and keeps room for the texts of these frames."""
+        self._arrangement, self._expected = Layout(), frames
 
     def show(self, frame: Frame) -> None:
         self.frame = frame
