@@ -13,19 +13,23 @@ _SPAN = re.compile(
     r"""
     ^[ \t>]*+(?:[-*+][ ]+|\d+[.)][ ]+)?(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)
         (?s:.*?)(?:\n[ \t>]*+(?P=fence)[`~]*+[ \t]*+$|\Z)
-    | (?P<ticks>`++)(?:(?:[^`\n]++|\n(?![ \t]*\n)|(?!(?P=ticks)(?!`))`++){1,200}+(?P=ticks))?
-    | (?P<comment>^[ \t]*+<!--(?:(?!<!--|-->)(?s:.))*+-->[ \t]*+\n|<!--(?:(?!<!--|-->)(?s:.))*+-->)
-    | \$\$(?P<dollars>(?:[^$\\`]|\\(?s:.)|\$(?!\$))++)\$\$
-    | \\\[(?P<brackets>(?:[^\\`]|\\[^][])++)\\\]
-    | \\\((?P<parens>(?:[^\\`]|\\[^()])++)\\\)
-    | \$(?P<dollar>(?:\\text\{[^{}\n]*+\}|[^$\\`\n]|\\(?s:.)|\n(?![ \t]*\n))++)\$
+    | (?P<ticks>`++)(?:(?>(?:[^`\n]++|\n(?![ \t]*\n)|(?!(?P=ticks)(?!`))`++){1,200})(?P=ticks))?
+    | (?P<comment>(?P<alone>^[ \t]*+)?<!--(?>(?:(?!<!--|-->)(?s:.))*)-->(?(alone)(?:[ \t]*\n)?))
+    | \$\$(?P<dollars>(?>(?:[^$\\`]|\\(?s:.)|\$(?!\$))+))\$\$
+    | \\\[(?P<brackets>(?>(?:[^\\`]|\\[^][])+))\\\]
+    | \\\((?P<parens>(?>(?:[^\\`]|\\[^()])+))\\\)
+    | \$(?P<dollar>(?>(?:\\text\{[^{}\n]*+\}|[^$\\`\n]|\\(?s:.)|\n(?![ \t]*\n))+))\$
     | (?P<bare>^\\begin\{(?P<name>(?:equation|align|gather)\*?)\}
         (?:(?!\\begin\{(?:equation|align|gather)\*?\})(?s:.))*?\\end\{(?P=name)\})
     | \\.
     """,
     re.VERBOSE | re.MULTILINE,
 )
+# What a formula picks up in an HTML editor.
+_FROM_HTML = {"&lt;": "<", "&gt;": ">", "&amp;": "&", "&nbsp;": " ", "<br>": " "}
+_HTML = re.compile("|".join(_FROM_HTML))
 _CLEARLY_LATEX = re.compile(r"\\[a-zA-Z]|(?<!\\)[_^=]")
+_PRICE = re.compile(r"\d[\d.,]*+[a-zA-Z]?,? [a-z]{2,} [^\\^_=]*\Z")  # $10, or 5$
 _INTERVAL = re.compile(r"[^\s,=()][^,=()]*,[^,=()]+")
 
 
@@ -44,7 +48,8 @@ def lift(markdown: str) -> tuple[str, list[Formula]]:
     while span := _SPAN.search(markdown, position):
         position = span.end()
         if span["comment"]:
-            stand_in = "".join(c for c in span[0] if c in (GAP_OPEN, GAP_CLOSE))
+            indent = "" if span[0].endswith("\n") else span["alone"] or ""
+            stand_in = indent + "".join(c for c in span[0] if c in (GAP_OPEN, GAP_CLOSE))
         elif formula := _formula(span):
             stand_in = f"{_SLOT_OPEN}{len(formulas)}{_SLOT_CLOSE}"
             formulas.append(formula)
@@ -71,6 +76,7 @@ def _formula(span: re.Match[str]) -> Formula | None:
     latex = span["dollars"] or span["brackets"] or span["parens"] or span["dollar"] or span["bare"]
     if not latex or latex.isspace():
         return None
+    latex = _HTML.sub(lambda html: _FROM_HTML[html[0]], latex)
     before = span.string[max(0, span.start() - 40) : span.start()].rpartition("\n")[2]
     after = span.string[span.end() : span.end() + 40].partition("\n")[0]
     if before.lstrip().startswith(">"):
@@ -85,6 +91,8 @@ def _formula(span: re.Match[str]) -> Formula | None:
 def _is_between_math_dollars(body: str, after: str) -> bool:
     """Pandoc's rule, which leaves prices alone, widened to `$ \\alpha $`."""
     if not body.strip() or unmarked(after)[:1].isdigit():
+        return False
+    if _PRICE.match(body):
         return False
     if body[-1] in "/:-–" and (after[:1].isalpha() or after[:1] == GAP_OPEN):  # $HOME/$USER
         return False

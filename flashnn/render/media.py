@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from contextlib import suppress
+from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -23,7 +25,7 @@ _SUFFIXES = {
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 # An address, or a network share, which Windows would contact just to see whether it exists.
 _REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|[/\\]{2}")
-_ATTACHMENT_FOLDERS = ("", "attachments", "assets", "images", "media")
+_ATTACHMENTS = ("", "attachments", "assets", "images", "media")
 
 
 class Media(NamedTuple):
@@ -31,17 +33,21 @@ class Media(NamedTuple):
     alt: str
     kind: str  # picture, sound, video, or file for anything else
     path: Path | None  # absolute; None if it is missing, remote or of another type
+    missing: bool = False  # looked for and not found
 
     @property
     def remote(self) -> bool:
         return bool(_REMOTE.match(unquote(self.name)))
 
     def label(self, problem: str = "") -> str:
+        """A file that is in order goes unnamed, since its name may give the answer away."""
+        if self.path and not problem:
+            return f"[{self.kind}: {self.alt}]" if self.alt else f"[{self.kind}]"
         name = "embedded data" if self.name.startswith("data:") else inert(unquote(self.name))
         title = f"{self.alt} ({name})" if self.alt and self.alt != name else name
         if self.remote:
             problem = "not fetched"
-        elif self.path is None and self.kind != "file":
+        elif self.missing:
             problem = "missing"
         return f"[{self.kind}{', ' if problem else ''}{problem}: {title}]"
 
@@ -64,14 +70,14 @@ def named_by(image: Token, formulas: list[Formula], folder: Path | None) -> Medi
     source = put_back(str(image.attrs["src"]), formulas)
     words = "".join(child.content or " " * (child.tag == "br") for child in image.children or [])
     alt = inert(put_back(words, formulas))
-    if source.count(GAP_CLOSE) > source.count(GAP_OPEN):
-        alt += GAP_CLOSE
+    alt += GAP_CLOSE * (source.count(GAP_CLOSE) > source.count(GAP_OPEN))
     name = inert(unmarked(source))
     kind = _KINDS.get(PurePosixPath(name).suffix.lower(), "file")
     media = Media(name, alt, kind, None)
     if kind == "file" or media.remote or folder is None:
         return media
-    return media._replace(path=_find(name, folder))
+    path = _find(name, folder)
+    return media._replace(path=path, missing=path is None)
 
 
 def open_media(media: Media) -> None:
@@ -84,7 +90,10 @@ def open_media(media: Media) -> None:
         raise FlashnnError(f"{media.name} is not a picture, sound or video, so it is not opened.")
     if media.path is None or not _is_media_file(media.path):
         raise FlashnnError(f"{media.name} is missing. Put it beside the deck file.")
+    where = inert(str(media.path))
     try:
+        if _may_hold_code(media.path):
+            raise FlashnnError(f"{where} could hold a script. Open it yourself if you trust it.")
         if sys.platform == "win32":
             os.startfile(media.path)
         else:
@@ -96,20 +105,23 @@ def open_media(media: Media) -> None:
                 start_new_session=True,
             )
     except OSError as error:
-        where = inert(str(media.path))
         raise FlashnnError(f"No viewer could be started. Open {where} yourself.") from error
 
 
 def _find(name: str, folder: Path) -> Path | None:
-    for place in _ATTACHMENT_FOLDERS:
-        for spelling in dict.fromkeys((name, unquote(name))):
-            try:
-                path = (folder / place / spelling).resolve()
-                if _is_media_file(path):
-                    return path
-            except (OSError, ValueError, RuntimeError):  # too long, a null byte, a loop of links
-                continue
+    vaults = [above for above in folder.parents if os.access(above / ".obsidian", os.F_OK)]
+    for root, place, spelling in product([folder, *vaults], _ATTACHMENTS, (name, unquote(name))):
+        # A name that is too long, holds a null byte or leads into a loop of links.
+        with suppress(OSError, ValueError, RuntimeError):
+            if _is_media_file(path := (root / place / spelling).resolve()):
+                return path
     return None
+
+
+def _may_hold_code(path: Path) -> bool:
+    """Viewers go by content too, and would run a web page or a launcher that is named cat.png."""
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".svg" or b"\0" not in file.read(4096)
 
 
 def _is_media_file(path: Path) -> bool:

@@ -16,11 +16,15 @@ from flashnn.text import inert
 
 MAX_CHARACTERS = 50_000
 MAX_NESTING = 40
+MAX_TOKENS = 15_000  # three for a paragraph or a table cell
 
 _InlineRule = Callable[[StateInline, bool], bool]
 _GAP = re.compile(f"{GAP_OPEN}([^{GAP_OPEN}{GAP_CLOSE}]*){GAP_CLOSE}")
 _BLOCK_START = re.compile(r"\s*(?:(?:```|~~~).*\n|(?:[-*+] +|\d+[.)] +|> *|#+ +|\| *)*)")
 _BLOCK_END = re.compile(r"(?:\n[ \t>]*+(?:`{3,}|~{3,})|\|)\Z")
+_LONE_SIGN = re.compile(r"\s*[-+*>#]{1,2}\s*")  # an answer, not an empty list or quote
+_PRODUCT = re.compile(r"(?:(?<=\d)|(?<=\b[a-zA-Z]))(?<!\B\*.)\*+(?=[a-zA-Z0-9(])")
+_ADDRESS = re.compile(r"[:#]|[./][a-zA-Z]{2}")
 _EMBED = re.compile(r"!\[\[([^][|\n]+)(?:\|[^][\n]*)?\]\]")
 _BREAK = re.compile(r"<br ?/?>\n?", re.IGNORECASE)
 # Not <s>: in this field it is a token that starts a sentence.
@@ -35,12 +39,12 @@ class Document(NamedTuple):
 def parse(markdown: str) -> Document:
     """Past a limit, the document is one block of text as typed."""
     markdown = inert(markdown.replace("\r\n", "\n"))
-    if len(markdown) <= MAX_CHARACTERS:
+    if len(markdown) <= MAX_CHARACTERS and not _LONE_SIGN.fullmatch(markdown):
         text, formulas = lift(_GAP.sub(_inside_its_blocks, markdown))
         tokens = _parser().parse(text)
-        if all(token.level < MAX_NESTING - 1 for token in tokens):
+        if len(tokens) <= MAX_TOKENS and all(token.level < MAX_NESTING - 1 for token in tokens):
             return Document(SyntaxTreeNode(tokens).children, formulas)
-    as_typed = Token("as_typed", "", 0, content=markdown)
+    as_typed = Token("as_typed", "", 0, content=markdown.strip())
     return Document(SyntaxTreeNode([as_typed]).children, [])
 
 
@@ -64,7 +68,7 @@ class _Parser(MarkdownIt):
         return link
 
     def validateLink(self, url: str) -> bool:
-        return True
+        return bool(_ADDRESS.search(url))  # W[i](x) is no link
 
 
 @cache
@@ -74,6 +78,7 @@ def _parser() -> MarkdownIt:
     parser.disable("reference")  # "[1]: a note" would vanish
     parser.inline.ruler.before("link", "embed", _embed)
     parser.inline.ruler.before("autolink", "tag", _tag)
+    parser.inline.ruler.before("emphasis", "product", _product)
     parser.inline.ruler.at("emphasis", _gaps_as_edges(emphasis.tokenize))
     parser.inline.ruler.at("strikethrough", _gaps_as_edges(strikethrough.tokenize))
     return parser
@@ -85,6 +90,16 @@ def _embed(state: StateInline, silent: bool) -> bool:
     if not silent:
         state.push("image", "img", 0).attrs = {"src": embed[1].strip()}
     state.pos = embed.end()
+    return True
+
+
+def _product(state: StateInline, silent: bool) -> bool:
+    """As emphasis, 2*3*4 would read 234."""
+    if not (stars := _PRODUCT.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
     return True
 
 

@@ -94,11 +94,14 @@ def _accent(parser: "Parser", command: str) -> Node:
 @_reads("mathbf boldsymbol bm pmb bold mathcal mathscr mathbb mathbbm mathds Bbb mathfrak")
 @_reads("mathrm mathsf mathtt mathit")
 def _in_font(parser: "Parser", command: str) -> Node:
-    outer = parser.font
-    parser.font = _FONTS[command]
+    return _one(_argument_in(parser, _FONTS[command]))
+
+
+def _argument_in(parser: "Parser", font: str) -> Row:
+    outer, parser.font = parser.font, font
     items = parser.argument()
     parser.font = outer
-    return _one(items)
+    return items
 
 
 @_reads("bf cal rm sf tt it")
@@ -133,10 +136,9 @@ def _text(parser: "Parser", command: str) -> Node:
 @_reads("operatorname mathop mathrel mathbin mathord")
 def _operator(parser: "Parser", command: str) -> Node:
     limits = parser.tokens.skip("*") or command == r"\mathop"
-    node = _in_font(parser, r"\mathrm")
-    items = node.items if isinstance(node, Group) else [node]
+    items = _argument_in(parser, "UPRIGHT")
     if not all(isinstance(bare(item), Atom) for item in items):
-        return node
+        return _one(items)
     kinds = {r"\mathrel": Kind.RELATION, r"\mathbin": Kind.BINARY, r"\mathord": Kind.SYMBOL}
     name = "".join(map(text_of, items)).replace("−", "-")
     atom = Atom(name, kinds.get(command, Kind.FUNCTION), limits)
@@ -148,7 +150,10 @@ def _fenced(parser: "Parser", _: str) -> Node:
     left = _delimiter(parser)
     body = parser.row()
     parser.tokens.expect(r"\right")
-    return Fenced(left, body, _delimiter(parser))
+    right = _delimiter(parser)
+    if (left, right) == ("{", "") and len(body) == 1 and isinstance(body[0], Grid):
+        body = [body[0]._replace(form="cases")]
+    return Fenced(left, body, right)
 
 
 def _delimiter(parser: "Parser") -> str:

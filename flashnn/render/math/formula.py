@@ -13,7 +13,7 @@ from flashnn.render.math.tree import Grid, Row, Unsupported
 
 MAX_LENGTH = 4_000
 
-_SEAM = re.compile(f"{GAP_CLOSE}( *){GAP_OPEN}")
+_SEAM = re.compile(f"{GAP_CLOSE}( ? ?){GAP_OPEN}")
 
 
 @lru_cache(maxsize=1024)

@@ -99,6 +99,10 @@ def binds(node: Node | None) -> bool:
     return kind_of(node) in (*OPERANDS, Kind.FUNCTION, Kind.LARGE, Kind.SLASH, Kind.OPEN)
 
 
+def is_factor(node: Node | None) -> bool:
+    return node is not None and binds(node) and kind_of(node) not in (Kind.BINARY, Kind.SLASH)
+
+
 def captures(before: Node | None, fraction: Fraction) -> bool:
     """Whether the item before a fraction would seem to take its numerator alone."""
     if before is None:
@@ -106,6 +110,8 @@ def captures(before: Node | None, fraction: Fraction) -> bool:
     kind, first = kind_of(before), fraction.top[0]
     if kind in (Kind.RELATION, Kind.COMMA, Kind.OPEN, Kind.BAR, Kind.LARGE):
         return False
+    if kind is Kind.FUNCTION and isinstance(limited := bare(before), Scripts):
+        return not (isinstance(name := bare(limited.base), Atom) and name.limits)
     if text_of(first) == "−" and is_product(fraction.top):
         return True
     if kind is Kind.BINARY:
@@ -116,6 +122,16 @@ def captures(before: Node | None, fraction: Fraction) -> bool:
         return not text_of(before).endswith(" ")
     operator = text_of(before) in ("∇", "∂", "Δ", "d", "¬", "𝔼")
     return kind is not Kind.SYMBOL or operator or isinstance(bare(before), Fraction)
+
+
+def may_bracket(before: Node | None, body: Row, after: Node | None) -> bool:
+    """Whether brackets around `body`, which had none, leave the value as it was."""
+    if before is None or kind_of(before) in (Kind.RELATION, Kind.COMMA) or text_of(before) == "+":
+        if after is None or kind_of(after) in (Kind.RELATION, Kind.COMMA):
+            return True
+        if text_of(after) in ("+", "−"):
+            return True
+    return not any(kind_of(item) is Kind.RELATION or text_of(item) in ("+", "−") for item in body)
 
 
 def is_mixed_number(before: Node, fraction: Fraction) -> bool:

@@ -7,6 +7,7 @@ from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.math import grouping
 from flashnn.render.math.letters import ACCENTS, small
 from flashnn.render.math.spacing import OPERANDS, spaces
+from flashnn.render.math.symbols import SPACE, WIDE_SPACE
 from flashnn.render.math.tree import (
     Accent,
     Atom,
@@ -69,15 +70,18 @@ def runs_on(before: Node, written: str, after: Node) -> bool:
 
 def _needs_parentheses(items: Row, index: int, text: str) -> bool:
     node = bare(items[index])
-    if not isinstance(node, Fraction | Root):
+    if not isinstance(node, Fraction | Root | Brace):
         return False
     before, after = grouping.neighbour(items, index, -1), grouping.neighbour(items, index, 1)
+    if isinstance(node, Brace):
+        if not grouping.may_bracket(before, node.body, after):
+            raise Unsupported("brackets would regroup it")
+        return False
     if isinstance(node, Fraction):
         return grouping.binds(after) or grouping.captures(before, node)
     if node.degree and before is not None and kind_of(before) in (*OPERANDS, Kind.FUNCTION):
         return True  # xⁿ√y
-    factor_follows = after is not None and grouping.binds(after) and kind_of(after) in OPERANDS
-    return factor_follows and not unmarked(text).endswith(")")
+    return grouping.is_factor(after) and not unmarked(text).endswith(")")
 
 
 def node_text(node: Node, *, compact: bool = False) -> str:
@@ -122,8 +126,9 @@ def script_text(sign: str, items: Row) -> str:
     flat = all(isinstance(bare(item), Atom | Accent) for item in items)
     only = bare(items[0]) if len(items) == 1 else None
     if isinstance(only, Fenced):
-        # A power in parentheses must not look like the index in x^(k+1).
-        one_thing = grouping.is_unit(only) and (unmarked(only.left) != "(" or len(only.body) == 1)
+        # The index in x^{(K+1)} must not look like the power in x^{K+1}.
+        operated = any(kind_of(item) in (Kind.BINARY, Kind.SLASH) for item in only.body)
+        one_thing = grouping.is_unit(only) and not (operated and unmarked(only.left) == "(")
     elif only and flat:
         one_thing = grouping.is_unit(only) or len(unmarked(text)) == 1
     else:
@@ -194,8 +199,6 @@ def accented_letter(node: Accent) -> str | None:
 def _brace(node: Brace, compact: bool) -> str:
     if not node.label:
         return _whole(node.body, compact)
-    if not node.body or kind_of(node.body[0]) is Kind.RELATION or text_of(node.body[0]) == "+":
-        raise Unsupported("brackets would cut an operator off")
     return f"[{line(node.body, compact=compact)}]_({line(node.label, compact=True)})"
 
 
@@ -209,8 +212,10 @@ def grid_lines(grid: Grid) -> list[str]:
         items: Row = []
         for index, cell in enumerate(row):
             new_equation = index and index % 2 == 0 and cell
-            items += [Atom("   ", Kind.SPACE), *cell] if new_equation else cell
-        lines.append(line(items))
+            if new_equation or (items and cell and kind_of(cell[0]) in OPERANDS):
+                items.append(WIDE_SPACE if new_equation else SPACE)
+            items += cell
+        lines.append(line(items if row[0] else [Atom(""), *items]).strip())
     return lines
 
 

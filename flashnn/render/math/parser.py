@@ -66,8 +66,9 @@ class Parser:
         tokens, font, depth = self.tokens, self.font, self.depth
         items: Row = []
         openers: list[int] = []
+        start = tokens.position
         while (token := tokens.peek()) not in _ROW_ENDS and token != closer:
-            if gap_only and not tokens.in_gap[tokens.position]:
+            if gap_only and tokens.position > start and not tokens.gap_goes_on():
                 break
             self.depth = depth + 1 + len(openers)
             if token in (r"\over", r"\choose"):
@@ -82,10 +83,11 @@ class Parser:
     def argument(self) -> Row:
         """A braced group, a single token, or a gap that starts here."""
         tokens = self.tokens
-        token = tokens.peek()
-        start = tokens.position
-        if token != "{" and tokens.in_gap[start] and not all(tokens.in_gap[start - 1 : start]):
-            return self.row(gap_only=True)
+        if tokens.peek() != "{" and tokens.in_gap[tokens.position] and not tokens.gap_goes_on():
+            self._descend()
+            items = self.row(gap_only=True)
+            self.depth -= 1
+            return items
         node = self._node(single=True)
         return _spliced(node) if node else []
 
@@ -108,7 +110,7 @@ class Parser:
         if node is None:
             return
         node = _paired(node, items, openers)
-        if not gap_only or (tokens.peek() and tokens.in_gap[tokens.position]):
+        if not gap_only or tokens.gap_goes_on():
             scripted = self._with_scripts(node)
             whole = scripted is not node and isinstance(node, Gap) and tokens.gap_since(start)
             node = Gap(scripted) if whole else scripted

@@ -16,7 +16,7 @@ from flashnn.render.math.line import (
     runs_on,
     script_text,
 )
-from flashnn.render.math.spacing import OPERANDS, spaces
+from flashnn.render.math.spacing import spaces
 from flashnn.render.math.tree import (
     Accent,
     Atom,
@@ -66,7 +66,7 @@ def plane(items: Row) -> Box:
             # A fraction's bar must not touch a minus sign, another bar or a factor.
             barred = any(isinstance(bare(node), Fraction | Brace) for node in (before, item))
             apart = barred and not padded and kind_of(item) is not Kind.COMMA
-            rooted = isinstance(bare(before), Root) and grouping.binds(item)
+            rooted = isinstance(bare(before), Root) and last.height > 1 and grouping.binds(item)
             if space or apart or rooted or runs_on(before, last.rows[last.baseline], item):
                 boxes.append(_SPACE)
         if _is_loose_root(items, index, box):
@@ -77,11 +77,8 @@ def plane(items: Row) -> Box:
 
 def _is_loose_root(items: Row, index: int, box: Box) -> bool:
     """A root drawn without its bar, next to something that could be taken for part of it."""
-    root = bare(items[index])
-    if not isinstance(root, Root) or box.height > 1:
-        return False
-    after = grouping.neighbour(items, index, 1)
-    return after is not None and grouping.binds(after) and kind_of(after) in OPERANDS
+    barless = isinstance(bare(items[index]), Root) and box.height == 1
+    return barless and grouping.is_factor(grouping.neighbour(items, index, 1))
 
 
 def _box(node: Node) -> Box:
@@ -130,7 +127,7 @@ def _bracketed(left: str, body: Box, right: str) -> Box:
 def _tall(bracket: str, body: Box) -> Box:
     if unmarked(bracket) not in _TALL:
         return text_box(bracket)
-    top, filler, middle, bottom = _TALL[unmarked(bracket)]
+    top, filler, middle, bottom = list(_TALL[unmarked(bracket)])
     rows = [top, *filler * (body.height - 2), bottom]
     if body.height > 2:
         rows[min(max(body.baseline, 1), body.height - 2)] = middle
@@ -153,10 +150,15 @@ def _scripts(node: Scripts) -> Box:
             if core is not node.base
             else base
         )
-    if base.height > 1:
-        column = stacked([above, *[text_box("")] * (base.height - 2), below], base.baseline, "left")
-        return beside(base, column)
     low, high = script_text("_", node.below), script_text("^", node.above)
+    if base.height > 1:
+        # Full-size text level with a row of the base would be read as part of that row.
+        tiny = not high or (isinstance(core, Fenced) and not high.startswith("^"))
+        top = [text_box(high)] if tiny else [above] + [text_box("")] * (base.height == 2)
+        rows = [*top, *[text_box("")] * (base.height - 2), below]
+        if isinstance(core, Fenced) and not low.startswith("_"):
+            rows[-1] = text_box(low)
+        return beside(base, stacked(rows, base.baseline + len(top) - 1, "left"))
     if not low.startswith("_(") and not high.startswith("^") and kind_of(core) is not Kind.LARGE:
         return beside(base, text_box(joined_scripts(core, low, high)))
     if small("_", below.rows[0]) and kind_of(core) is not Kind.LARGE:

@@ -5,6 +5,7 @@ from flashnn.render.math.tree import Atom, Fenced, Kind, Node, Row, bare, kind_o
 OPERANDS = (Kind.SYMBOL, Kind.NUMBER, Kind.LETTERS, Kind.TEXT)
 _WORDS = (Kind.LETTERS, Kind.TEXT, Kind.FUNCTION, Kind.LARGE)
 _CLINGS_LEFT = tuple(".,;:!?%)-'’")
+_SPACED = (Kind.RELATION, Kind.BINARY, Kind.COMMA)
 _DOTS = ("…", "⋯", "...")
 
 
@@ -34,6 +35,11 @@ def _starts_a_sign(before: Node, after: Node) -> bool:
 
 def _is_infix(items: Row, index: int) -> bool:
     kind = kind_of(items[index])
+    if kind is Kind.BAR:  # p(x|y), but p(X = x | Y = y)
+        between = 0 < index < len(items) - 1 and isinstance(bare(items[index]), Atom)
+        return between and any(
+            kind_of(item) in _SPACED for item in items[max(0, index - 9) : index + 9]
+        )
     if kind is not Kind.BINARY:
         return kind is Kind.RELATION
     earlier = (kind_of(items[at]) for at in range(index - 1, -1, -1))
@@ -52,8 +58,9 @@ def _words_apart(before: Node, after: Node) -> bool:
         return left is not Kind.NUMBER and text_of(after) != "."
     if text_of(after).startswith(_CLINGS_LEFT) and right is not Kind.NUMBER:
         return False
-    if isinstance(nucleus(after), Fenced):
-        return left is Kind.LARGE
+    if isinstance(fenced := nucleus(after), Fenced):
+        scripted_word = left in _WORDS and not isinstance(bare(before), Atom)
+        return left is Kind.LARGE or (scripted_word and fenced.left in ("|", "‖"))
     if left is right is Kind.TEXT:  # one phrase, cut by a gap or a change of font
         return not isinstance(bare(before), Atom) or type(before) is type(after)
     return (left in _WORDS or right in _WORDS) and not text_of(before).endswith(("-", "("))

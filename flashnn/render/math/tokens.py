@@ -21,7 +21,7 @@ class Tokens:
         self.in_gap: list[bool] = []
         self.position = 0
         inside = GAP_CLOSE in latex.partition(GAP_OPEN)[0]
-        for token in _TOKEN.findall(latex):
+        for token in _TOKEN.findall(latex.replace(GAP_CLOSE + GAP_OPEN, f"{GAP_CLOSE} {GAP_OPEN}")):
             if token in (GAP_OPEN, GAP_CLOSE):
                 inside = token == GAP_OPEN
             else:
@@ -70,6 +70,14 @@ class Tokens:
         ):
             end += 1
         return "".join(self.texts[start:end])
+
+    def gap_goes_on(self) -> bool:
+        """Whether the next token lies in the same gap as the one before."""
+        self.peek()
+        start = self.position - 1
+        while start > 0 and self.texts[start] == " ":
+            start -= 1
+        return all(self.in_gap[start : self.position + 1])
 
     def gap_since(self, start: int) -> bool:
         """Whether all that was read from `start` on lies in the gap."""
