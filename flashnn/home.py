@@ -1,0 +1,40 @@
+"""Where the user's data and the installed package's data live."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Home(NamedTuple):
+    root: Path
+
+    @property
+    def decks(self) -> Path:
+        return self.root / "decks"
+
+    @property
+    def database(self) -> Path:
+        return self.root / "flashnn.db"
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config.toml"
+
+    @property
+    def backups(self) -> Path:
+        return self.root / "backups"
+
+
+def find_home() -> Home:
+    if chosen := os.environ.get("FLASHNN_HOME"):
+        return Home(Path(chosen).expanduser().absolute())
+    from platformdirs import user_data_path
+
+    return Home(user_data_path("flashnn", appauthor=False))
+
+
+def bundled(name: str) -> Path:
+    """`decks` or `alembic`: inside the package in a wheel, beside it in a checkout."""
+    package = Path(__file__).resolve().parent
+    in_wheel = package / "bundled" / name
+    return in_wheel if in_wheel.is_dir() else package.parent / name

@@ -1,0 +1,63 @@
+"""Turns log entries into progress. One rule serves a single answer and a million."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from flashnn.memory import fsrs
+from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress, Rating
+
+# A row for each field of Entry or Progress, and a column for each entry or card.
+Entries = NDArray[np.int64]
+States = NDArray[np.float64]
+
+
+def advance(w: Sequence[float], states: States, entries: Entries) -> None:
+    """Applies one entry to each card, in place."""
+    card: Any = Progress._make(states)
+    entry: Any = Entry._make(entries)
+    answered, scheduled = entry.act == Act.ANSWER, entry.act == Act.SCHEDULE
+    reset = entry.act == Act.RESET
+
+    if answered.any():
+        at = slice(None) if answered.all() else answered
+        elapsed = np.maximum(entry.day[at] - card.last_day[at], 0)  # a clock can be set back
+        card.stability[at], card.difficulty[at] = fsrs.next_memory(
+            w, card.stability[at], card.difficulty[at], elapsed, entry.rating[at]
+        )
+        card.last_day[at] = entry.day[at]
+        card.reviews[at] += 1
+        card.lapses[at] += ((entry.phase_before == Phase.REVIEW) & (entry.rating == Rating.AGAIN))[
+            at
+        ]
+
+    if (at := scheduled & (card.stability == 0) & (entry.interval > 0)).any():
+        card.stability[at], card.difficulty[at] = fsrs.memory_from_interval(w, entry.interval[at])
+        card.last_day[at] = (entry.due_day - entry.interval)[at]
+
+    moved = answered | scheduled | reset
+    for name in Outcome._fields:
+        np.copyto(getattr(card, name), getattr(entry, name), where=moved)
+    for forgotten in (card.stability, card.difficulty, card.lapses, card.last_day):
+        forgotten[reset] = 0
+    card.missed[moved] = 0
+    card.missed[entry.act == Act.MISS] = 1
+    card.suspended[entry.act == Act.SUSPEND] = 1
+    card.suspended[entry.act == Act.UNSUSPEND] = 0
+    np.copyto(card.buried_on, entry.day, where=entry.act == Act.BURY)
+
+
+def replay(w: Sequence[float], entries: Entries) -> tuple[NDArray[np.int64], States]:
+    """The ids and final states of the cards in `entries`, which is in log order for each card."""
+    by_card = np.argsort(entries[0], kind="stable")
+    card_ids, starts, counts = np.unique(entries[0, by_card], return_index=True, return_counts=True)
+    # With the longest histories first, the cards that still have a k-th entry are one slice.
+    longest = np.argsort(-counts, kind="stable")
+    starts, counts = starts[longest], counts[longest]
+    states = np.zeros((len(Progress._fields), len(card_ids)))
+    for k in range(counts.max(initial=0)):
+        active = np.searchsorted(-counts, -k)
+        advance(w, states[:, :active], entries[:, by_card[starts[:active] + k]])
+    return card_ids[longest], states

@@ -1,0 +1,37 @@
+"""An open home: its folders, its settings and its database, with the deck index up to date."""
+
+import sqlite3
+from typing import NamedTuple
+
+from flashnn.config import load_settings
+from flashnn.home import Home, find_home
+from flashnn.memory.days import study_day
+from flashnn.settings import Settings
+from flashnn.store.database import connect
+from flashnn.store.deck_files import changes, find_deck_files
+
+
+class Collection(NamedTuple):
+    home: Home
+    settings: Settings
+    db: sqlite3.Connection
+
+    def day(self, now: float) -> int:
+        return study_day(now, self.settings.rollover_hour)
+
+    def refresh(self) -> bool:
+        """Reads the decks that changed on disk, and says whether any did."""
+        files = find_deck_files(self.home, self.settings)
+        if not changes(self.db, files):
+            return False
+        from flashnn.store.indexing import update_index
+
+        update_index(self.db, lambda: find_deck_files(self.home, self.settings))
+        return True
+
+
+def open_collection(home: Home | None = None) -> Collection:
+    home = home or find_home()
+    collection = Collection(home, load_settings(home), connect(home))
+    collection.refresh()
+    return collection

@@ -1,0 +1,84 @@
+"""Finds the deck files on disk, and which of them differ from the index.
+
+A deck's key names its file wherever the home or the package is moved: `builtin/cnn.md`,
+`decks/ml/cnn.md`, or the absolute path of a file in one of the `deck_folders`.
+"""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from flashnn.home import Home, bundled
+from flashnn.settings import Settings
+
+BUILTIN = "builtin/"
+
+
+class DeckFile(NamedTuple):
+    path: str
+    stamp: str
+    topic: str  # unless its front matter says otherwise
+
+
+def find_deck_files(home: Home, settings: Settings) -> dict[str, DeckFile]:
+    roots = {"decks/": home.decks}
+    for folder in deck_folders(home, settings):
+        roots[f"{folder.as_posix()}/"] = folder
+    if settings.builtin_decks:
+        roots[BUILTIN] = bundled("decks")
+    seen: set[str] = set()
+    return {
+        prefix + name: file
+        for prefix, root in roots.items()
+        for name, file in markdown_files(str(root), seen)
+    }
+
+
+def deck_folders(home: Home, settings: Settings) -> list[Path]:
+    return [home.root / os.path.expanduser(name) for name in settings.deck_folders]  # noqa: PTH111
+
+
+def path_of(key: str, home: Home) -> Path:
+    if key.startswith(BUILTIN):
+        return bundled("decks") / key.removeprefix(BUILTIN)
+    return home.root / key
+
+
+def changes(db: sqlite3.Connection, files: dict[str, DeckFile]) -> set[str]:
+    """The keys of the decks that are new, changed or gone."""
+    indexed = set(db.execute("SELECT key, stamp FROM decks WHERE stamp != ''"))
+    return {key for key, _ in indexed ^ {(key, file.stamp) for key, file in files.items()}}
+
+
+def markdown_files(folder: str, seen: set[str], prefix: str = "") -> Iterator[tuple[str, DeckFile]]:
+    """Every `.md` file below the folder, by relative name. Hidden ones are passed over."""
+    real = os.path.realpath(folder)
+    if real in seen or not os.path.isdir(real):  # noqa: PTH112
+        return
+    seen.add(real)
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError:
+        # Read as a deck, the folder gives the error that the user should see.
+        yield prefix.rstrip("/"), DeckFile(folder, "unreadable", prefix.rstrip("/"))
+        return
+    for entry in entries:
+        name = prefix + entry.name
+        if not name.isascii():  # SQLite takes only valid Unicode
+            name = name.encode(errors="backslashreplace").decode()
+        if entry.name.startswith("."):
+            continue
+        if entry.is_dir():
+            yield from markdown_files(entry.path, seen, f"{name}/")
+        elif name[-3:].lower() == ".md" and (entry.is_file() or entry.is_symlink()):
+            yield name, DeckFile(entry.path, _stamp(entry), name[:-3])
+
+
+def _stamp(entry: os.DirEntry[str]) -> str:
+    try:
+        stat = entry.stat()
+    except OSError:
+        return "unreadable"
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"

@@ -1,0 +1,154 @@
+"""Reads changed decks into the index. Imported only when a deck has changed."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from flashnn.cards.card import cards_of
+from flashnn.cards.deck import Deck, clean_topic, read_deck
+from flashnn.cards.note import CardError
+from flashnn.cards.reader import Section, parse_note
+from flashnn.store.database import among, transaction
+from flashnn.store.deck_files import BUILTIN, DeckFile, changes
+from flashnn.store.note_rows import Found, Stored, add_notes, retire_notes, rewrite_note
+
+
+@dataclass
+class _Difference:
+    missing: list[Stored] = field(default_factory=list)
+    appeared: list[Found] = field(default_factory=list)
+
+
+def update_index(db: sqlite3.Connection, find_files: Callable[[], dict[str, DeckFile]]) -> None:
+    with transaction(db):
+        files = find_files()  # looked at under the lock: another window may have come first
+        changed = changes(db, files)
+        difference = _Difference()
+        replaced_before = _replaced(db)
+        for key in sorted(changed):
+            if not key.startswith(BUILTIN):
+                _compare(db, key, files.get(key), set(), difference)
+        replaced = _replaced(db)
+        for key in sorted(changed if replaced == replaced_before else changed | set(files)):
+            if key.startswith(BUILTIN):
+                _compare(db, key, files.get(key), replaced, difference)
+        _reconcile(db, difference)
+
+
+def _replaced(db: sqlite3.Connection) -> set[str]:
+    query = "SELECT value FROM decks, json_each(replaces) WHERE replaces != '[]'"
+    return {name for (name,) in db.execute(query)}
+
+
+def _compare(
+    db: sqlite3.Connection,
+    key: str,
+    file: DeckFile | None,
+    replaced: set[str],
+    difference: _Difference,
+) -> None:
+    """Moves the deck's unchanged notes to their new lines, and notes down the rest."""
+    deck = read_deck(Path(file.path)) if file else Deck()
+    db.execute("INSERT OR IGNORE INTO decks (key) VALUES (?)", (key,))
+    (deck_id,) = db.execute("SELECT id FROM decks WHERE key = ?", (key,)).fetchone()
+    builtin = key.startswith(BUILTIN)
+    waiting: dict[str, list[Stored]] = defaultdict(list)
+    for stored in reversed(_stored_notes(db, f"c.deck_id = {deck_id} AND c.present = 1")):
+        waiting[stored.source].append(stored)
+    fresh, moves = [], []
+    for section in deck.sections:
+        if replaced and _comment(section, "id") in replaced:
+            continue
+        if not (same := waiting.get(section.source)):
+            fresh.append(section)
+        elif (kept := same.pop()).line != section.line:
+            moves.append((section.line, kept.id))
+    db.executemany("UPDATE cards SET line = ? WHERE note_id = ?", moves)
+    difference.missing += sorted((n for same in waiting.values() for n in same), key=lambda n: n[2])
+    difference.appeared += (
+        Found(deck_id, section.line, section.source, builtin, cards)
+        for section, cards in deck.cards(fresh)
+    )
+    own_versions = [name for section in deck.sections if (name := _comment(section, "replaces"))]
+    db.execute(
+        "UPDATE decks SET stamp = ?, topic = ?, aliases = ?, rank = ?, problems = ?, replaces = ? "
+        "WHERE id = ?",
+        (
+            file.stamp if file else "",
+            deck.topic or (clean_topic(file.topic) if file else ""),
+            json.dumps(deck.aliases),
+            deck.order,
+            json.dumps(sorted(deck.problems)),
+            json.dumps(own_versions),
+            deck_id,
+        ),
+    )
+
+
+def _comment(section: Section, name: str) -> str:
+    """The value of one of a sound section's comments."""
+    if "<!--" not in section.source or name not in section.source.lower():
+        return ""
+    try:
+        return str(getattr(cards_of(parse_note(section.source))[0].note, name))
+    except CardError:
+        return ""
+
+
+def _stored_notes(db: sqlite3.Connection, condition: str) -> list[Stored]:
+    query = f"""
+        SELECT DISTINCT n.id, c.deck_id, c.line, n.source, d.key LIKE '{BUILTIN}%'
+        FROM cards c CROSS JOIN notes n ON n.id = c.note_id CROSS JOIN decks d ON d.id = c.deck_id
+        WHERE {condition}"""
+    return sorted(map(Stored._make, db.execute(query)), key=lambda stored: stored[1:3])
+
+
+def _reconcile(db: sqlite3.Connection, difference: _Difference) -> None:
+    missing, appeared = _follow(db, difference.missing, difference.appeared)
+    if appeared:
+        no_sibling_left = "NOT EXISTS (SELECT 1 FROM cards WHERE note_id = c.note_id AND present)"
+        _, appeared = _follow(
+            db, _stored_notes(db, f"c.present = 0 AND {no_sibling_left}"), appeared
+        )
+    add_notes(db, appeared)
+    if with_history := retire_notes(db, [stored.id for stored in missing]):
+        _follow_copies(db, [stored for stored in missing if stored.id in with_history])
+
+
+def _follow(
+    db: sqlite3.Connection, missing: list[Stored], appeared: list[Found]
+) -> tuple[list[Stored], list[Found]]:
+    """Gives each old note that has reappeared its new text and place; returns the others."""
+    if not missing or not appeared:
+        return missing, appeared
+    from flashnn.cards.identity import Sighting, match_notes
+
+    def sighting(found: Found) -> Sighting:
+        return Sighting(found.cards[0], found.deck_id, found.name)
+
+    pairs = match_notes([sighting(old.found()) for old in missing], list(map(sighting, appeared)))
+    for new, old in pairs.items():
+        rewrite_note(db, missing[old].id, appeared[new])
+    followed = set(pairs.values())
+    return (
+        [stored for index, stored in enumerate(missing) if index not in followed],
+        [found for index, found in enumerate(appeared) if index not in pairs],
+    )
+
+
+def _follow_copies(db: sqlite3.Connection, gone: list[Stored]) -> None:
+    """A card moved by pasting it first and cutting it later: its unstudied copy takes over."""
+    by_source = {stored.source: stored for stored in gone}
+    query = f"""
+        SELECT id FROM notes WHERE source IN (SELECT source FROM notes WHERE id IN
+            {among(stored.id for stored in gone)})
+        AND NOT EXISTS (
+            SELECT 1 FROM cards c JOIN log ON card_id = c.id WHERE note_id = notes.id)"""
+    unstudied = among(note_id for (note_id,) in db.execute(query))
+    for copy in _stored_notes(db, f"c.note_id IN {unstudied}"):
+        if original := by_source.pop(copy.source, None):
+            retire_notes(db, [copy.id])
+            rewrite_note(db, original.id, copy.found())

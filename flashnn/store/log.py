@@ -1,0 +1,97 @@
+"""The review log, and the progress that is derived from it.
+
+NumPy is imported inside the functions that need it: showing the first card does not.
+"""
+
+import sqlite3
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from random import SystemRandom
+from typing import TYPE_CHECKING, Any
+
+from flashnn.memory.parameters import DEFAULT_PARAMETERS
+from flashnn.memory.progress import Entry, Progress
+from flashnn.store.database import among, recall, transaction
+
+if TYPE_CHECKING:
+    from flashnn.memory.replay import States
+
+ID_BITS = 20  # below the time, so that two machines do not make the same id
+
+ENTRY_COLUMNS = ", ".join(Entry._fields)
+_PROGRESS_COLUMNS = ", ".join(Progress._fields)
+_SET_PROGRESS = f"UPDATE cards SET {', '.join(f'{name} = ?' for name in Progress._fields)}"
+_APPEND = (
+    f"INSERT INTO log (id, operation, {ENTRY_COLUMNS}) VALUES (?, ?{', ?' * len(Entry._fields)})"
+)
+
+
+def parameters(db: sqlite3.Connection) -> tuple[float, ...]:
+    return tuple(recall(db, "parameters", DEFAULT_PARAMETERS))
+
+
+def entry_id(at: int, salt: int) -> int:
+    """Ids sort by time, and the log is replayed in their order."""
+    return at << ID_BITS | salt
+
+
+def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
+    """Appends entries for distinct cards as one undoable operation, and returns its number."""
+    import numpy as np
+
+    from flashnn.memory.replay import advance
+
+    with transaction(db):
+        (last,) = db.execute("SELECT coalesce(max(id), 0) FROM log").fetchone()
+        # Never below the last id, so the order of acts survives a clock that is set back.
+        at = max(entries[0].at, (last >> ID_BITS) + 1)
+        operation = entry_id(at, SystemRandom().getrandbits(ID_BITS))
+        db.executemany(_APPEND, ((operation + n, operation, *e) for n, e in enumerate(entries)))
+        card_ids = [entry.card_id for entry in entries]
+        query = f"SELECT {_PROGRESS_COLUMNS} FROM cards WHERE id = ?"
+        before = [db.execute(query, (card_id,)).fetchone() or Progress() for card_id in card_ids]
+        states = np.array(before, dtype=np.float64).T
+        advance(parameters(db), states, np.array(entries, dtype=np.int64).T)
+        save_states(db, card_ids, states)
+    return operation
+
+
+def undo(db: sqlite3.Connection, operation: int | None = None) -> list[Entry]:
+    """Takes back an operation, by default the latest, and returns its entries."""
+    with transaction(db):
+        standing = "operation > 0 AND undone = 0"
+        if operation is None:
+            (operation,) = db.execute(f"SELECT max(operation) FROM log WHERE {standing}").fetchone()
+        query = f"UPDATE log SET undone = 1 WHERE {standing} AND operation = ?"
+        undone = db.execute(f"{query} RETURNING {ENTRY_COLUMNS}", (operation,)).fetchall()
+        entries = list(map(Entry._make, undone))
+        rebuild(db, [entry.card_id for entry in entries])
+    return entries
+
+
+def rebuild(db: sqlite3.Connection, card_ids: Iterable[int] | None = None) -> None:
+    """Sets the cards' progress, by default every card's, to a replay of their log."""
+    import numpy as np
+
+    from flashnn.memory.replay import replay
+
+    chosen = None if card_ids is None else among(card_ids)
+    with transaction(db):
+        cursor = db.execute(
+            f"SELECT {ENTRY_COLUMNS} FROM log WHERE NOT undone "
+            f"{f'AND card_id IN {chosen}' if chosen else ''} ORDER BY id"
+        )
+        entries = np.fromiter(chain.from_iterable(cursor), np.int64).reshape(-1, len(Entry._fields))
+        replayed, states = replay(parameters(db), entries.T)
+        db.execute(f"{_SET_PROGRESS} {f'WHERE id IN {chosen}' if chosen else ''}", Progress())
+        save_states(db, replayed.tolist(), states)
+
+
+def save_states(db: sqlite3.Connection, card_ids: Sequence[int], states: "States") -> None:
+    columns: Any = states.tolist()  # SQLite stores a whole float in an integer column as an integer
+    db.executemany(f"{_SET_PROGRESS} WHERE id = ?", zip(*columns, card_ids, strict=True))
+
+
+def history(db: sqlite3.Connection, card_id: int) -> list[Entry]:
+    query = f"SELECT {ENTRY_COLUMNS} FROM log WHERE card_id = ? AND NOT undone ORDER BY id"
+    return list(map(Entry._make, db.execute(query, (card_id,))))
