@@ -18,6 +18,15 @@ def warn(text: str) -> None:
     click.echo(inert(text), err=True)
 
 
+def ask(prompt: str, *, fold: bool = True) -> str | None:
+    """The next line of input, or None at its end."""
+    click.echo(f"{inert(prompt)} > ", nl=False)
+    line = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
+    if not line or not sys.stdin.isatty():
+        click.echo()
+    return (line.strip().casefold() if fold else line.strip()) if line else None
+
+
 def print_json(value: object) -> None:
     click.echo(json.dumps(value, allow_nan=False))
 

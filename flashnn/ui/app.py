@@ -1,11 +1,17 @@
-"""The application shell: themes, and the screen that a command asked for."""
+"""The application shell: themes, the command palette, and the screen that a command asked for."""
 
-from collections.abc import Callable
-from typing import Any
+import sqlite3
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, ClassVar
 
-from textual.app import App
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
+from flashnn.errors import FlashnnError
+from flashnn.failures import explain
+from flashnn.text import inert
 from flashnn.ui.themes import DARK, LIGHT
 
 
@@ -13,6 +19,11 @@ class FlashnnApp(App[None]):
     """Runs until the first screen is dismissed."""
 
     TITLE = "flashnn"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "help", "Help", key_display="?"),
+        Binding("ctrl+t", "switch_theme", "Light or dark theme", show=False),
+        Binding("ctrl+c", "quit", "Quit at once", show=False),
+    ]
 
     def __init__(self, first_screen: Callable[[], Screen[Any]], theme: str = "dark") -> None:
         super().__init__()
@@ -23,3 +34,26 @@ class FlashnnApp(App[None]):
 
     def on_mount(self) -> None:
         self.push_screen(self._first_screen(), lambda _: self.exit())
+
+    async def run_action(self, *args: Any, **kwargs: Any) -> bool:
+        """A full disk or a refused edit is a message on the screen, and the app goes on."""
+        try:
+            return await super().run_action(*args, **kwargs)
+        except (FlashnnError, OSError, sqlite3.Error) as error:
+            self.notify(inert(explain(error)), severity="error", markup=False, timeout=10)
+            return True
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        from flashnn.ui.help import described_keys
+
+        for node, keys, binding in described_keys(screen):
+            run = partial(self.run_action, binding.action, node)
+            yield SystemCommand(binding.tooltip or binding.description, keys, run)
+
+    def action_help(self) -> None:
+        from flashnn.ui.help import HelpScreen
+
+        self.push_screen(HelpScreen(self.screen))
+
+    def action_switch_theme(self) -> None:
+        self.theme = LIGHT.name if self.current_theme.dark else DARK.name

@@ -2,6 +2,8 @@
 
 from textual.theme import Theme
 
+MUTED = "$foreground 68%"  # for Content, in which $text-muted is not dimmed
+
 DARK = Theme(
     name="flashnn-dark",
     dark=True,

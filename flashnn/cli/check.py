@@ -1,0 +1,41 @@
+import sys
+from pathlib import Path
+
+import click
+
+from flashnn.cli.output import json_option, print_json, say
+from flashnn.config import load_settings
+from flashnn.home import find_home
+from flashnn.practice.check import check_deck
+from flashnn.store.deck_files import find_deck_files, markdown_files
+from flashnn.text import plural
+
+
+@click.command("check")
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@json_option
+def command(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Report problems in decks: those given, or else all that you study."""
+    checked = {file: check_deck(file) for file in _files(paths)}
+    problems = [(file, problem) for file, (_, found) in checked.items() for problem in found]
+    errors = sum(problem.is_error for _, problem in problems)
+    if as_json:
+        print_json([{"file": str(file), **problem._asdict()} for file, problem in problems])
+    else:
+        for file, problem in problems:
+            say(problem.at(file))
+        cards = sum(count for count, _ in checked.values())
+        found = f"{plural(errors, 'error')}, {plural(len(problems) - errors, 'warning')}"
+        say(f"{plural(cards, 'card')} in {plural(len(checked), 'deck')}: {found}.")
+    sys.exit(1 if errors else 0)
+
+
+def _files(paths: tuple[Path, ...]) -> list[Path]:
+    if not paths:
+        home = find_home()
+        return [Path(file.path) for file in find_deck_files(home, load_settings(home)).values()]
+    files: list[Path] = []
+    for path in paths:
+        below = (Path(file.path) for _, file in markdown_files(str(path), set()))
+        files += below if path.is_dir() else [path]
+    return files

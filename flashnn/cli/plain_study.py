@@ -1,0 +1,97 @@
+"""`flashnn study --plain`: the same session, line by line."""
+
+import time
+
+from flashnn.cli.output import ask, say
+from flashnn.memory.progress import Rating
+from flashnn.practice.drill import drill_weak_cards
+from flashnn.practice.session import Session, Shown
+from flashnn.practice.study import Study
+from flashnn.practice.summary import outlook, session_text
+from flashnn.render.markdown import plain
+
+KEYS = (
+    "Enter shows the answer, and then means Good. 1 Again, 2 Hard, 3 Good, 4 Easy. "
+    "d demo, u undo, b bury, s suspend, ? help, q quit."
+)
+RATINGS = {"": Rating.GOOD} | {k: r for r in Rating for k in (f"{r:d}", r.name.lower())}
+
+
+def study_plainly(study: Study) -> None:
+    session: Session | None = study
+    while session:
+        session = _go_through(session) and _what_next(session, study)
+
+
+def _go_through(session: Session) -> Session | None:
+    """Shows cards until none is left, or until the learner quits, which gives None."""
+    going_on = True
+    while going_on and (shown := session.advance(time.time())):
+        going_on = _ask_card(session, shown)
+        if session.collection.refresh():
+            session.decks_changed()
+    if session.answers:
+        say(f"\n{session_text(session.answers)}")
+    return session if going_on else None
+
+
+def _ask_card(session: Session, shown: Shown) -> bool:
+    acts = {"u": session.undo, "b": session.bury, "s": session.suspend}
+    say(f"\n[{shown.stored.topic}, {sum(session.left()):,} left]\n{plain(shown.faces.front)}")
+    prompt, revealed = "Enter shows the answer; ? help", False
+    while (key := ask(prompt)) not in (None, "q"):
+        if key in acts:
+            say(acts[key](time.time()))
+            return True
+        if revealed and key in RATINGS:
+            if notice := session.answer(RATINGS[key], time.time()):
+                say(notice)
+            return True
+        if key == "?" or (revealed and key != "d"):
+            say(KEYS)
+            continue
+        if not revealed:
+            say(f"Answer: {plain(shown.faces.back)}")
+            waits = zip(Rating, session.waits(time.time()), strict=True)
+            prompt = ", ".join(f"{r:d} {r.name.title()} ({wait})" for r, wait in waits)
+            revealed = True
+        if key == "d":
+            say_demo(shown.demo, shown.look, f"{shown.faces.front} {shown.faces.back}")
+    return False
+
+
+def say_demo(spec: str, look: str, card_text: str) -> None:
+    from flashnn.demos.presets import describe, suggest
+    from flashnn.errors import FlashnnError
+
+    try:
+        if spec:
+            say(f"{describe(spec)}\n{look}".rstrip())
+        else:
+            names = ", ".join(suggest(card_text)) or "see `flashnn demo --list`"
+            say(f"This card names no demo. Try `flashnn demo NAME` with: {names}.")
+    except FlashnnError as error:
+        say(str(error))
+
+
+def _what_next(session: Session, study: Study) -> Session | None:
+    if session is not study and study.advance(time.time()):
+        return study
+    ahead = outlook(study.collection, study.scope, time.time())
+    say(f"Nothing {'more ' if study.answers else ''}is due. {ahead.next_up}")
+    offers = [
+        ahead.more and f"m: {ahead.more}",
+        ahead.can_drill and "w: Drill weak cards",
+        "u: Undo",
+        "Enter: Finish",
+    ]
+    match ask("; ".join(offer for offer in offers if offer)):
+        case "m":
+            study.learn_more(time.time())
+            return study
+        case "w":
+            return drill_weak_cards(study.collection, study.scope, time.time())
+        case "u":
+            say(session.undo(time.time()))
+            return session
+    return None

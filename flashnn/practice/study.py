@@ -1,0 +1,142 @@
+"""A study session: the day's queue, with every answer scheduled and saved."""
+
+from dataclasses import dataclass, field
+from functools import partial
+
+from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress, Rating
+from flashnn.practice.queue import Left, Limits, Queue, done_today, due_cards, gather
+from flashnn.practice.session import Session, Shown
+from flashnn.practice.wording import days_text, undone_text, wait_text
+from flashnn.store import log
+from flashnn.store.cards import load_card
+from flashnn.store.database import outside_changes, transaction
+from flashnn.store.due import Waiting, load_by_day
+
+MORE_NEW = 10
+MORE_REVIEWS = 50
+
+
+@dataclass
+class Study(Session):
+    _queue: Queue | None = field(default=None, init=False)
+    _seen_changes: int = field(default=0, init=False)
+    _raised_limits: dict[int, Limits] = field(default_factory=dict, init=False)  # by day
+    _operations: list[int] = field(default_factory=list, init=False)
+    _next_id: int = field(default=0, init=False)  # the card being shown, or brought back by undo
+
+    def advance(self, now: float) -> Shown | None:
+        db = self.collection.db
+        queue = self.queue(now)
+        stored = load_card(db, self._next_id) if self._next_id else None
+        while stored is None:
+            waiting = queue.next(now, just_shown=self.answers[-1].card_id if self.answers else 0)
+            if waiting is None:
+                break
+            if (stored := load_card(db, waiting.id)) is None:
+                queue.remove(waiting.id)
+        self._next_id = stored.id if stored else 0
+        return self._show(stored, now)
+
+    def queue(self, now: float) -> Queue:
+        """Gathered again on a new day, and after a change made in another window."""
+        changes, today = outside_changes(self.collection.db), self.collection.day(now)
+        if self._queue is None or self._queue.day != today or changes != self._seen_changes:
+            self._queue = gather(self.collection, self.scope, now, self._limits(today))
+            self._seen_changes = changes
+        return self._queue
+
+    def left(self) -> Left:
+        return self._queue.left() if self._queue else Left(0, 0, 0)
+
+    def waits(self, now: float) -> list[str]:
+        today = self.collection.day(now)
+        return [
+            wait_text(outcome.due_at - int(now))
+            if outcome.due_at
+            else days_text(outcome.due_day - today)
+            for outcome in self._outcomes(self._current().stored.progress, now)
+        ]
+
+    def answer(self, rating: Rating, now: float) -> str:
+        shown, db, today = self._current(), self.collection.db, self.collection.day(now)
+        with transaction(db):
+            # Read again under the lock: another window may have answered it meanwhile.
+            before = (load_card(db, shown.stored.id) or shown.stored).progress
+            outcome = self._outcomes(before, now)[rating - 1]
+            duration, interval = int(shown.seconds(now) * 1000), outcome.due_day - today
+            details = (rating, duration, before.phase, *outcome, interval)
+            operation = log.record(db, [self._entry(Act.ANSWER, now, *details)])
+        self._tally(rating, now)
+        self._finish(operation, now)
+        if outcome.due_day <= today and self._queue:
+            self._queue.remove(shown.stored.id)
+            waiting = Waiting(shown.stored.id, shown.stored.note_id, outcome.phase, outcome.due_at)
+            self._queue.steps.append(waiting)
+        lapsed = rating is Rating.AGAIN and before.phase == Phase.REVIEW
+        if lapsed and before.lapses + 1 >= self.collection.settings.leech_lapses:
+            return f"That card is a leech: forgotten {before.lapses + 1} times. Rewording may help."
+        return ""
+
+    def bury(self, now: float) -> str:
+        self._finish(log.record(self.collection.db, [self._entry(Act.BURY, now)]), now)
+        return "Buried until tomorrow."
+
+    def suspend(self, now: float) -> str:
+        self._finish(log.record(self.collection.db, [self._entry(Act.SUSPEND, now)]), now)
+        return "Suspended."
+
+    def undo(self, now: float) -> str:
+        """This session's steps first, and then earlier ones."""
+        own = self._operations[-1] if self._operations else None
+        entries = log.undo(self.collection.db, own)
+        if own:
+            self._operations.pop()
+            if not entries:  # another window took it back already
+                return self.undo(now)
+            if entries[0].act == Act.ANSWER:
+                self.answers.pop()
+        if entries:
+            self._queue, self.shown = None, None
+            self._next_id = entries[0].card_id if len(entries) == 1 else 0
+        return undone_text(entries)
+
+    def decks_changed(self) -> None:
+        self._queue = None
+
+    def learn_more(self, now: float) -> None:
+        """Lifts today's limit: on reviews if it holds some back, or else on new cards."""
+        done, today = done_today(self.collection, now), self.collection.day(now)
+        limits = self._limits(today)
+        if next(due_cards(self.collection, self.scope, now).reviews(), None):
+            self._raised_limits[today] = limits._replace(reviews=done.reviews + MORE_REVIEWS)
+        else:
+            self._raised_limits[today] = limits._replace(new=done.new + MORE_NEW)
+        self._queue = None
+
+    def _limits(self, today: int) -> Limits:
+        settings = self.collection.settings
+        return self._raised_limits.get(
+            today, Limits(settings.new_per_day, settings.reviews_per_day)
+        )
+
+    def _outcomes(self, progress: Progress, now: float) -> tuple[Outcome, ...]:
+        from flashnn.memory.scheduler import outcomes  # NumPy loads after the first card
+
+        return outcomes(
+            progress,
+            now=now,
+            today=self.collection.day(now),
+            seed=int(self._current().stored.public_id.replace("-", ""), 16),
+            w=log.parameters(self.collection.db),
+            settings=self.collection.settings,
+            load=partial(load_by_day, self.collection.db),
+        )
+
+    def _entry(self, act: Act, now: float, *details: int) -> Entry:
+        card_id = self._current().stored.id
+        return Entry(card_id, int(now * 1000), self.collection.day(now), act, *details)
+
+    def _finish(self, operation: int, now: float) -> None:
+        self._operations.append(operation)
+        self.queue(now).remove(self._current().stored.id)
+        self._next_id, self.shown = 0, None

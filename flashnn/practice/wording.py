@@ -1,0 +1,36 @@
+"""Times and acts in a learner's words."""
+
+from collections.abc import Sequence
+
+from flashnn.memory.progress import Act, Entry, Rating
+from flashnn.text import plural
+
+_UNDONE = {
+    Act.SUSPEND: "suspending",
+    Act.UNSUSPEND: "unsuspending",
+    Act.BURY: "burying",
+    Act.RESET: "resetting",
+    Act.SCHEDULE: "rescheduling",
+    Act.MISS: "the quiz miss on",
+}
+
+
+def wait_text(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.0f}s"
+    if seconds < 3600:
+        return f"{round(seconds / 60, 1 if seconds < 600 else 0):g}m"
+    return f"{round(seconds / 3600, 1):g}h"
+
+
+def days_text(days: int) -> str:
+    """Exact up to a year, so that the interval shown is the one applied."""
+    return f"{days}d" if days <= 365 else f"{round(days / 365.25, 1):g}y"
+
+
+def undone_text(entries: Sequence[Entry]) -> str:
+    if not entries:
+        return "Nothing to undo."
+    if entries[0].act == Act.ANSWER:
+        return f"Undid {Rating(entries[0].rating).name.title()}."
+    return f"Undid {_UNDONE[Act(entries[0].act)]} {plural(len(entries), 'card')}."

@@ -1,0 +1,18 @@
+"""Where the home screen leads. A screen's module is imported only when it is opened."""
+
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    key: str
+    label: str
+    help: str
+    # "module:function" in this package; the function takes the collection and the names of the
+    # chosen topics, and returns a screen.
+    opener: str
+
+
+PLACES = (
+    Place("d", "Demos", "Browse the live demos", "home:gallery"),
+    Place("w", "Weak cards", "Drill the topic's weakest cards", "home:drill"),
+)
