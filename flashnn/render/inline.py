@@ -18,7 +18,7 @@ from flashnn.render.wrap import GLUE
 from flashnn.text import inert
 
 _MARK = re.compile(f"([{GAP_OPEN}{GAP_CLOSE}])")
-_BOLD_LETTER = re.compile("([\U0001d400-\U0001d433\U0001d6a8-\U0001d6da\U0001d7ce-\U0001d7d7])")
+_BOLD_LETTER = re.compile("([\U0001d400-\U0001d433\U0001d6a8-\U0001d6e1\U0001d7ce-\U0001d7d7])")
 _BOLD, _ITALIC = Style(bold=True), Style(italic=True)
 _UNBROKEN_FORMULA = 28  # cells; a longer formula may break at its spaces
 

@@ -1,3 +1,4 @@
+import cProfile
 import re
 
 import pytest
@@ -217,3 +218,19 @@ def test_the_fast_path_agrees_with_the_full_one(markdown):
 @given(st.lists(st.text("ab长。", min_size=1), min_size=1).map(" ".join), st.integers(2, 20))
 def test_wrapping_loses_nothing(text, width):
     assert "".join(shown(text, width)).replace(" ", "") == re.sub(" ", "", text)
+
+
+def calls_to_render(markdown):
+    """A measure of work that, unlike time, is the same on every run."""
+    with cProfile.Profile() as profile:
+        render(markdown, 60)
+    return sum(entry.callcount for entry in profile.getstats())
+
+
+@pytest.mark.parametrize(
+    "piece",
+    ["a ", "长", "$a ", "$a_1$ ", r"\(", "[", "![[", "*a _", "`a``", "<b>", "- a\n", "⟦a\n⟧"],
+)
+def test_work_grows_no_faster_than_the_card(piece):
+    small, large = (calls_to_render("x " + piece.translate(MARKS) * n) for n in (200, 800))
+    assert large < 5 * small

@@ -130,6 +130,8 @@ def _text(parser: "Parser", command: str) -> Node:
         if token == "$":
             items += parser.row()
             tokens.expect("$")
+    if len(items) == 1 and isinstance(items[0], Atom) and items[0].text in ("d", "e", "i", "T"):
+        return Atom(items[0].text)  # an upright symbol, as in dx, rather than a word
     return _one(items)
 
 

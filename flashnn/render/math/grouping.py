@@ -75,7 +75,8 @@ def _is_call(pair: Row) -> bool:
     if kind_of(pair[0]) is Kind.TEXT:
         return name.isalnum()
     simple = all(kind_of(item) not in (Kind.BINARY, Kind.SLASH) for item in arguments.body)
-    return name.isalpha() and simple and isinstance(bare(pair[1]), Fenced)
+    usual_name = name in ("f", "g", "h", "p", "q", "σ", "π") or name.isupper()
+    return usual_name and simple and isinstance(bare(pair[1]), Fenced)
 
 
 def neighbour(items: Row, index: int, step: int) -> Node | None:
@@ -122,6 +123,20 @@ def captures(before: Node | None, fraction: Fraction) -> bool:
         return not text_of(before).endswith(" ")
     operator = text_of(before) in ("∇", "∂", "Δ", "d", "¬", "𝔼")
     return kind is not Kind.SYMBOL or operator or isinstance(bare(before), Fraction)
+
+
+def follows_open_operand(items: Row, index: int) -> bool:
+    """Whether the factors just before it are the end of log x or of a/b."""
+    for at in range(index - 1, max(-1, index - 9), -1):
+        kind = kind_of(items[at])
+        if kind in (Kind.BINARY, Kind.RELATION, Kind.COMMA, Kind.LARGE):
+            break
+        name = nucleus(items[at])
+        if kind is Kind.FUNCTION and isinstance(name, Atom) and not name.limits:
+            return not _is_call(items[at : at + 2])
+        if kind is Kind.SLASH:
+            return True
+    return False
 
 
 def may_bracket(before: Node | None, body: Row, after: Node | None) -> bool:

@@ -63,7 +63,8 @@ def runs_on(before: Node, written: str, after: Node) -> bool:
     """Whether the next item would seem to continue the script of the one before."""
     if not isinstance(bare(before), Scripts | Brace) or text_of(after).startswith((" ", ".", "!")):
         return False
-    if kind_of(after) not in OPERANDS or isinstance(nucleus(after), Fenced):
+    power = text_of(before) == "e" or kind_of(before) is Kind.NUMBER  # unlike V^π(s)
+    if kind_of(after) not in OPERANDS or (isinstance(nucleus(after), Fenced) and not power):
         return False
     return bool(_OPEN_SCRIPT.search(unmarked(written)))
 
@@ -78,7 +79,8 @@ def _needs_parentheses(items: Row, index: int, text: str) -> bool:
             raise Unsupported("brackets would regroup it")
         return False
     if isinstance(node, Fraction):
-        return grouping.binds(after) or grouping.captures(before, node)
+        captured = grouping.captures(before, node) or grouping.follows_open_operand(items, index)
+        return captured or grouping.binds(after)
     if node.degree and before is not None and kind_of(before) in (*OPERANDS, Kind.FUNCTION):
         return True  # xⁿ√y
     return grouping.is_factor(after) and not unmarked(text).endswith(")")

@@ -164,15 +164,17 @@ class Parser:
     def _run(self) -> Atom | None:
         """A number, word or sign that is typed as several characters."""
         first = self.tokens.peek()
-        if len(first) > 1 or not (first.isalnum() or first in ".:"):
+        if len(first) > 1 or not (first.isalnum() or first in ".:!"):
             return None
         ahead = self.tokens.ahead(40)
         word = (_NAME if self.font == "UPRIGHT" else _LETTERS).match(ahead)
         if ahead.startswith(("...", ":=")):
             atom = Atom("...") if first == "." else Atom(":=", Kind.RELATION)
+        elif ahead.startswith("!= ") and self.tokens.previous() == " ":  # but n!=6 is a factorial
+            atom = Atom("!=", Kind.RELATION)
         elif number := _NUMBER.match(ahead):
             atom = Atom(number[0], Kind.NUMBER)
-        elif word and word[0] in FUNCTIONS and not self.tokens.follows_letter():
+        elif word and word[0] in FUNCTIONS and not self.tokens.previous().isalpha():
             atom = FUNCTIONS[word[0]]
         elif word and self.font == "UPRIGHT" and len(word[0]) > 1:
             atom = Atom(word[0], Kind.TEXT)

@@ -153,10 +153,10 @@ def _scripts(node: Scripts) -> Box:
     low, high = script_text("_", node.below), script_text("^", node.above)
     if base.height > 1:
         # Full-size text level with a row of the base would be read as part of that row.
-        tiny = not high or (isinstance(core, Fenced) and not high.startswith("^"))
+        tiny = not high or (not isinstance(core, Atom) and not high.startswith("^"))
         top = [text_box(high)] if tiny else [above] + [text_box("")] * (base.height == 2)
         rows = [*top, *[text_box("")] * (base.height - 2), below]
-        if isinstance(core, Fenced) and not low.startswith("_"):
+        if not isinstance(core, Atom) and not low.startswith("_"):
             rows[-1] = text_box(low)
         return beside(base, stacked(rows, base.baseline + len(top) - 1, "left"))
     if not low.startswith("_(") and not high.startswith("^") and kind_of(core) is not Kind.LARGE:

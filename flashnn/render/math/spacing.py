@@ -4,7 +4,7 @@ from flashnn.render.math.tree import Atom, Fenced, Kind, Node, Row, bare, kind_o
 
 OPERANDS = (Kind.SYMBOL, Kind.NUMBER, Kind.LETTERS, Kind.TEXT)
 _WORDS = (Kind.LETTERS, Kind.TEXT, Kind.FUNCTION, Kind.LARGE)
-_CLINGS_LEFT = tuple(".,;:!?%)-'’")
+_CLINGS_LEFT = tuple(".,;:!?%)-_'’")
 _SPACED = (Kind.RELATION, Kind.BINARY, Kind.COMMA)
 _DOTS = ("…", "⋯", "...")
 
@@ -63,4 +63,4 @@ def _words_apart(before: Node, after: Node) -> bool:
         return left is Kind.LARGE or (scripted_word and fenced.left in ("|", "‖"))
     if left is right is Kind.TEXT:  # one phrase, cut by a gap or a change of font
         return not isinstance(bare(before), Atom) or type(before) is type(after)
-    return (left in _WORDS or right in _WORDS) and not text_of(before).endswith(("-", "("))
+    return (left in _WORDS or right in _WORDS) and not text_of(before).endswith(("-", "_", "("))

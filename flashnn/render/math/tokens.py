@@ -86,6 +86,5 @@ class Tokens:
             end -= 1
         return self.in_gap[start] and all(self.in_gap[start:end])
 
-    def follows_letter(self) -> bool:
-        previous = self.texts[self.position - 1]
-        return len(previous) == 1 and previous.isalpha()
+    def previous(self) -> str:
+        return self.texts[self.position - 1]

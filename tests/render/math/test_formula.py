@@ -37,6 +37,12 @@ A \odot \frac{b}{c}                       ⇢ A ⊙ (b/c)
 \left.\frac{df}{dx}\right|_{x=0}          ⇢ (df/dx)|ₓ₌₀
 \frac{df}{dx}\Big|_{x=0}                  ⇢ (df/dx)|ₓ₌₀
 \frac{1}{\text{batch size}}               ⇢ 1/(batch size)
+\frac{1}{n(mk)}                           ⇢ 1/(n(mk))
+\log x\frac{a}{b}                         ⇢ log x(a/b)
+e^\pi(1+x) + V^\pi(s)                     ⇢ e^π (1 + x) + V^π(s)
+a != b, 3!=6                              ⇢ a != b, 3! = 6
+\frac{\text{d}y}{\text{d}x}               ⇢ dy/dx
+\mathrm{d\_model}                         ⇢ d_model
 \sqrt23                                   ⇢ (√2)3
 \sqrt{2\pi}                               ⇢ √(2π)
 \sqrt{x^2}                                ⇢ √(x²)
