@@ -67,7 +67,7 @@ def report_million() -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("logs", nargs="*", type=Path, help="more real logs")
-    parser.add_argument("--learners", type=int, default=8, help="simulated learners of each size")
+    parser.add_argument("--learners", type=int, default=16, help="simulated learners of each size")
     parser.add_argument("--million", action="store_true", help="also time a million answers")
     arguments = parser.parse_args()
 
