@@ -22,7 +22,6 @@ from flashnn.ui.widgets.demo.knob_bar import KnobBar
 from flashnn.ui.widgets.demo.stage import KnobsMoved, Stage
 
 HURRIED_PACE = 60
-FRAMES_MEASURED = 12  # of a stepped demo, so that its panels keep their places
 
 
 @contextmanager
@@ -101,7 +100,7 @@ class DemoScreen(Screen[None]):
     def _begin(self, playback: Playback) -> None:
         self._opened_with = playback.setup
         self._stage.view = 0
-        self._stage.begin(playback.frames[:FRAMES_MEASURED])
+        self._stage.begin(playback.frames)
         self._claims.begin(len(playback.setup.lesson.claims))
         self._watch(playback)
 
@@ -156,7 +155,7 @@ class DemoScreen(Screen[None]):
         position = self.playback.position if self.setup.demo.stepped else 0
         playback = Playback(self.setup.changed(changes), position)
         if any(isinstance(value, str) for value in changes.values()):  # a choice may swap panels
-            self._stage.begin(playback.frames[:FRAMES_MEASURED])
+            self._stage.begin(playback.frames)
         self._watch(playback)
 
     def on_knobs_moved(self, message: KnobsMoved) -> None:

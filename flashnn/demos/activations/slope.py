@@ -102,12 +102,12 @@ def run(knobs: SlopeKnobs) -> Frame:
         height, slope = float(f.value(x)), float(f.slope(x))
         values[name] = {"value": height, "slope": slope}
         curves += [
-            Line(f"{name} {height:.2f}", XS, f.value(XS), color),
+            Line(f"{name} {height:.3f}", XS, f.value(XS), color),
             Points("", x, height, color),
         ]
         curves.insert(0, Line("", x + near, height + slope * near, "plain"))
         slopes += [
-            Line(f"{name} {number(slope, 2)}", XS, f.slope(XS), color),
+            Line(f"{name} {slope:.3f}", XS, f.slope(XS), color),
             Points("", x, slope, color),
         ]
 
@@ -122,12 +122,12 @@ def run(knobs: SlopeKnobs) -> Frame:
                     f"Value and tangent at x = {knobs.x:g}",
                     curves,
                     "x",
-                    "f(x)",
+                    "f",
                     x_range=(-5, 5),
                     y_range=y_range,
                     click=move,
                 ),
-                Plot("Slope", slopes, "x", "f′(x)", y_range=(0, 1), click=move),
+                Plot("Slope", slopes, "x", "f′", y_range=(0, 1), click=move),
             ],
         ],
         claims(knobs.x),

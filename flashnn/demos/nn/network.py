@@ -25,10 +25,11 @@ class Dense:
         return self.outputs
 
     def backward(self, output_gradient: Array) -> Array:
-        self.delta = output_gradient * self.activation.slope(self.z)  # δ = ∂L/∂z
+        # The local error: δ = ∂L/∂z
+        self.delta = output_gradient * self.activation.slope(self.z)
         self.weight_gradient = self.inputs.T @ self.delta
         self.bias_gradient = self.delta.sum(axis=0)
-        return self.delta @ self.weights.T  # the output gradient of the layer before
+        return self.delta @ self.weights.T  # for the layer before
 
 
 class Network:

@@ -12,6 +12,18 @@ LARGEST = 1e300  # leaves room to subtract any two values
 FAR = 1e9  # in lengths of the axis
 
 
+def _multiples(low: float, high: float, most: int) -> list[float]:
+    """Multiples of 1, 2 or 5 times a power of ten that cover the range in at most `most` steps."""
+    span = max(high - low, 1e-300)
+    unit = 10.0 ** math.floor(math.log10(span / most))
+    step = next(unit * m for m in (1, 2, 5, 10, 20) if span / (unit * m) <= most)
+    return [n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)]
+
+
+def titled(label: str, log: bool) -> str:
+    return f"{label} (log)" if log and "log" not in label else label
+
+
 class Axis:
     def __init__(self, data: Iterable[Array], limits: Range | None, log: bool) -> None:
         self.log = log
@@ -40,15 +52,12 @@ class Axis:
         return 10 ** min(scaled, 308) if self.log else scaled
 
     def _round_values(self, most: int) -> list[float]:
-        if self.log and self.high - self.low < 2:
-            decades = range(math.floor(self.low), math.ceil(self.high) + 1)
-            return [m * 10.0**d for d in decades for m in ((1, 2, 5) if most > 5 else (1, 3))]
-        span = self.high - self.low
-        unit = 10.0 ** math.floor(math.log10(span / most))
-        step = next(unit * m for m in (1, 2, 5, 10, 20) if span / (unit * m) <= most)
-        step = max(step, 1) if self.log else step
-        steps = range(math.floor(self.low / step), math.ceil(self.high / step) + 1)
-        return [10 ** min(n * step, 308) if self.log else n * step for n in steps]
+        if not self.log or self.high - self.low < 1:
+            return _multiples(self.value(0), self.value(1), most)
+        if self.high - self.low < 2:
+            decades = range(math.floor(self.low) - 1, math.ceil(self.high))
+            return [m * 10.0**d for d in decades for m in ((2, 5, 10) if most > 5 else (3, 10))]
+        return [10**n for n in _multiples(self.low, self.high, most) if n % 1 == 0 and n < 308]
 
     def ticks(self, most: int) -> list[tuple[float, str]]:
         """Round values, as shares with their labels; the two ends if there are too few."""

@@ -4,7 +4,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from flashnn.demos.frame import Bars, number
-from flashnn.ui.widgets.demo.axis import Axis
+from flashnn.ui.widgets.demo.axis import Axis, titled
 from flashnn.ui.widgets.demo.canvas import BOLD, Canvas
 
 
@@ -13,7 +13,7 @@ def bar_texts(bars: Bars) -> list[str]:
 
 
 def bar_title(bars: Bars) -> str:
-    return bars.title + (" (log scale)" if bars.log and "log" not in bars.title else "")
+    return titled(bars.title, bars.log)
 
 
 def margins(bars: Bars) -> tuple[int, int]:

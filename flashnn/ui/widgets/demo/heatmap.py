@@ -39,17 +39,17 @@ class HeatmapShape:
         self.left = max(map(cell_len, heatmap.row_labels), default=-1) + 1
         self.top = 2 if heatmap.column_labels else 1
 
-    def cells(self) -> list[Cell]:
-        """The ways to draw it, best first."""
+    def cells(self, roomy: bool) -> list[Cell]:
+        """The ways to draw it, best first. A roomy cell has a space after its number too."""
         digits = max(map(len, self.texts), default=0) + 1
         label = min(max(map(cell_len, self.heatmap.column_labels), default=0) + 1, 7)
         ways = []
         if self.texts:
             ways += [Cell(max(digits, label, 2 * k), k, True) for k in (3, 2)]
-            ways += [Cell(w, 1, True) for w in range(max(digits + 1, label), digits - 1, -1)]
+            ways += [Cell(w, 1, True) for w in range(max(digits + roomy, label), digits - 1, -1)]
         ways += [Cell(max(2 * k, label), k) for k in (3, 2)]
         ways += [Cell(w, 1) for w in range(max(label, 2), 1, -1)]
-        if self.heatmap.row_labels or self.columns > 3 * self.rows:
+        if self.heatmap.row_labels or self.rows <= 4:
             ways.append(Cell(1, 1))
         return ways + [Cell(1 / k, 0.5 / k) for k in (1, 2, 4, 8, 32)]
 
@@ -58,8 +58,8 @@ class HeatmapShape:
         width = self.left + math.ceil(self.columns * cell.width) + bool(self.heatmap.window)
         return width, self.top + math.ceil(self.rows * cell.height) + (not cell.numbered)
 
-    def fitting(self, width: int, height: int) -> Cell:
-        ways = self.cells()
+    def fitting(self, width: int, height: int, roomy: bool = True) -> Cell:
+        ways = self.cells(roomy)
         fits = (c for c in ways if self.size(c)[0] <= width and self.size(c)[1] <= height)
         return next(fits, ways[-1])
 
@@ -103,9 +103,10 @@ def _window(canvas: Canvas, window: tuple[int, int, int, int], cell: Cell) -> No
     if cell.numbered:
         inside.ink[inside.ink == canvas.palette.muted] = canvas.palette.ink
         inside.ink |= BOLD
-    for y in range(top, top + height):
-        canvas.write(left, y, "[", canvas.palette.ink + BOLD)
-        canvas.write(left + width - (not cell.numbered), y, "]", canvas.palette.ink + BOLD)
+    sides = ["┏┓", *["┃┃"] * (height - 2), "┗┛"] if height > 1 else ["[]"] * height
+    for y, (opening, closing) in enumerate(sides, top):
+        canvas.write(left, y, opening, canvas.palette.ink + BOLD)
+        canvas.write(left + width - (not cell.numbered), y, closing, canvas.palette.ink + BOLD)
 
 
 def draw_heatmap(canvas: Canvas, heatmap: Heatmap) -> None:

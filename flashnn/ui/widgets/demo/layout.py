@@ -67,7 +67,8 @@ class Layout:
             case Heatmap():
                 shape = HeatmapShape(panel)
                 low = min(height, shape.top + shape.rows + 1)
-                good, most = (shape.size(shape.fitting(ANY, h))[0] for h in (low, height))
+                good = shape.size(shape.fitting(ANY, low, roomy=False))[0]
+                most = shape.size(shape.fitting(ANY, height))[0]
                 least = min(good, shape.left + shape.columns + 1, 34)
                 title = shape.caption_width
                 return Need(max(least, min(title, 12)), max(good, title), max(most, good, title))

@@ -7,7 +7,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from flashnn.demos.frame import Line, Plot, Points, Rule, Shade
-from flashnn.ui.widgets.demo.axis import Axis
+from flashnn.ui.widgets.demo.axis import Axis, titled
 from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, key_width, trace
 from flashnn.ui.widgets.demo.palette import SERIES_COLORS, ColorScale, Palette
 
@@ -58,7 +58,7 @@ def _pens(plot: Plot, palette: Palette) -> list[Pen]:
 def _heading(canvas: Canvas, plot: Plot, pens: list[Pen]) -> int:
     """The title, then the y label with the legend after it. Returns the lines used."""
     canvas.title(plot.title)
-    x, y = canvas.write(0, 1, f"↑ {plot.y_label}", canvas.palette.muted) + 2, 1
+    x, y = canvas.write(0, 1, f"↑ {titled(plot.y_label, plot.log_y)}", canvas.palette.muted) + 2, 1
 
     def make_room(width: int) -> tuple[int, int]:
         return (0, y + 1) if x + width > canvas.width else (x, y)
@@ -178,7 +178,7 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
         start = min(column - len(label) // 2, canvas.width - len(label))
         if start >= free:
             free = canvas.write(start, base + 1, label, muted) + 1
-    name = f" {plot.x_label} →"
+    name = f" {titled(plot.x_label, plot.log_x)} →"
     canvas.write(max(left, canvas.width - cell_len(name)), base, name, muted)
     if plot.shade:
         area.shade(plot.shade)

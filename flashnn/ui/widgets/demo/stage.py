@@ -20,6 +20,7 @@ from flashnn.ui.widgets.demo.plot import draw_plot
 from flashnn.ui.widgets.demo.words import draw_words
 
 RIGHT_BUTTON = 3
+MOST_MEASURED = 12  # frames; the steps of a longer run are all alike
 
 
 @dataclass
@@ -71,7 +72,8 @@ class Stage(Painted):
 
     def begin(self, frames: Sequence[Frame]) -> None:
         """Forgets the panels' sizes, and keeps room for the texts of these frames."""
-        self._arrangement, self._expected = Layout(), frames
+        self._arrangement = Layout()
+        self._expected = frames if len(frames) <= MOST_MEASURED else ()
 
     def show(self, frame: Frame) -> None:
         self.frame = frame
