@@ -28,6 +28,23 @@ def test_values_and_slopes(spec, value, slope):
     assert (curve["value"], curve["slope"]) == pytest.approx((value, slope), abs=1e-6)
 
 
+@pytest.mark.parametrize("formula", ["relu(x)", "abs(x)", "step(x)", "sign(x)"])
+def test_a_corner_or_a_jump_has_no_slope(formula):
+    assert as_json(parse(f"plot y={formula} x=0"))["values"]["curves"][0]["slope"] is None
+
+
+@pytest.mark.parametrize("formula", ["x^2", "1e6+x", "exp(9*x)", "1-tanh(9*x)", "1e6*sin(9*x)"])
+def test_a_smooth_curve_has_a_slope_everywhere(formula):
+    _, slopes = parse(f"plot y={formula} derivative=on").final_frame().panels
+    assert all(map(math.isfinite, slopes.series[1].y))
+
+
+def test_no_line_crosses_a_pole():
+    [plot] = parse("plot y=tan(x) x=-2..2").final_frame().panels
+    heights = plot.series[1].y
+    assert not any(heights[1:] < heights[:-1])
+
+
 def test_each_name_gets_a_slider_with_its_range():
     knobs = knobs_of(type(parse('plot y="a*x + b; b" a=0.1..5').knobs))
     assert knobs["a"].allowed == "a number from 0.1 to 5"

@@ -59,6 +59,7 @@ def explain(s: Step) -> Iterator[tuple[str, list[tuple[int, int]], str]]:
             f"δ goes back through the weight v{sub}, then\nthrough the activation's slope.\n\n"
             f"δ{sub} = δ · v{sub} · f′(z{sub})\n"
             f"   = {n(s.delta_y)} · {n(v[j])} · {n(s.slope[j])}\n   = {number(s.delta_h[j])}"
+            f"\n\nThat is also the gradient of the bias b{sub}."
         )  # fmt: skip
     yield "Backward: the chain rule for w₁₁", [(0, 0), (1, 0), (2, 0)], (
         "∂L/∂w₁₁ = ∂L/∂y·∂y/∂h₁·∂h₁/∂z₁·∂z₁/∂w₁₁\n        = δ · v₁ · f′(z₁) · x₁\n"

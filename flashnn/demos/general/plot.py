@@ -87,8 +87,26 @@ def configure(given: dict[str, Value]) -> tuple[type[Knobs], dict[str, Value]]:
 
 
 def derivative(formula: Formula, x: Array, parameters: Mapping[str, float], h: float) -> Array:
-    """A central difference: the rise over a short run either side of x."""
-    return (formula(x + h, parameters) - formula(x - h, parameters)) / (2 * h)
+    """The rise over a short run either side of x. A corner or a jump has no slope: NaN."""
+    y = formula(x, parameters)
+
+    def one_sided(run: float) -> Array:
+        return (formula(x + run, parameters) - y) / run
+
+    slope = (one_sided(h) + one_sided(-h)) / 2
+    # On a smooth curve the two sides agree better as the run shrinks.
+    gap, closer = (np.abs(one_sided(run) - one_sided(-run)) for run in (h, h / 4))
+    rounding = 1e-6 + 1e-4 * np.abs(slope) + 1e-13 * np.abs(y) / h
+    corner = closer > gap / 2 + rounding
+    jump = np.abs(one_sided(h / 4)) > 3 * np.abs(one_sided(h)) + gap + rounding
+    return np.where(corner | jump, np.nan, slope)
+
+
+def broken_at_poles(curve: Array, limits: Range | None) -> Array:
+    """No line is drawn from above the plot straight to below it, as tan(x) would have."""
+    low, high = limits or (-np.inf, np.inf)
+    side = (curve > high).astype(int) - (curve < low)
+    return np.where(np.abs(np.diff(side, append=side[-1])) == 2, np.nan, curve)
 
 
 def steady_range(curves: list[Array]) -> Range | None:
@@ -122,8 +140,10 @@ def run(knobs: Knobs) -> Frame:
 
     def plot(title: str, label: str, curves: list[Array], which: int) -> Plot:
         series: list[Line | Points | Rule] = [Rule(x=float(x))]
+        limits = steady_range(curves)
         for formula, curve, at, color in zip(formulas, curves, here, COLORS, strict=False):
-            series += [Line(formula.text, xs, curve, color), Points("", x, at[which], color)]
+            line = Line(formula.text, xs, broken_at_poles(curve, limits), color)
+            series += [line, Points("", x, at[which], color)]
             if given["derivative"] and which == 0:
                 near = np.array([-1, 1]) * (high - low) / 6
                 series.append(Line("", x + near, at[0] + at[1] * near, "plain", dashed=True))
@@ -133,7 +153,7 @@ def run(knobs: Knobs) -> Frame:
             "x",
             label,
             x_range=(low, high),
-            y_range=steady_range(curves),
+            y_range=limits,
             click=lambda to, _: {"x": min(stops, key=lambda stop: abs(stop - to))},
         )
 
@@ -141,7 +161,10 @@ def run(knobs: Knobs) -> Frame:
     readings = [f"{f.text} is {number(y)}" for f, (y, _) in zip(formulas, here, strict=True)]
     if given["derivative"]:
         row.append(plot("Its slope", "dy/dx", slopes, 1))
-        readings = [f"{r} with slope {number(s)}" for r, (_, s) in zip(readings, here, strict=True)]
+        told = ("no slope" if math.isnan(s) else f"slope {number(s)}" for _, s in here)
+        readings = [
+            f"{reading} with {slope}" for reading, slope in zip(readings, told, strict=True)
+        ]
     defined = all(math.isfinite(y) for y, _ in here)
     reading = Claim(f"Defined at x = {x:g}: {'; '.join(readings)}", defined)
     curves = [

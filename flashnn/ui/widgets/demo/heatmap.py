@@ -104,9 +104,9 @@ def _window(canvas: Canvas, window: tuple[int, int, int, int], cell: Cell) -> No
         inside.ink[inside.ink == canvas.palette.muted] = canvas.palette.ink
         inside.ink |= BOLD
     sides = ["┏┓", *["┃┃"] * (height - 2), "┗┛"] if height > 1 else ["[]"] * height
-    for y, (opening, closing) in enumerate(sides, top):
-        canvas.write(left, y, opening, canvas.palette.ink + BOLD)
-        canvas.write(left + width - (not cell.numbered), y, closing, canvas.palette.ink + BOLD)
+    for y, side in enumerate(sides, top):
+        canvas.write(left, y, side[0], canvas.palette.ink + BOLD)
+        canvas.write(left + width - (not cell.numbered), y, side[1], canvas.palette.ink + BOLD)
 
 
 def draw_heatmap(canvas: Canvas, heatmap: Heatmap) -> None:
