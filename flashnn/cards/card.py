@@ -74,7 +74,7 @@ def cards_of(note: Note) -> list[Card]:
         card = Card(note, kind)
         card.faces()  # raises if the list is malformed
         return [card]
-    if not note.answer or (note.answer.startswith("<!--") and _only_comment(note.answer)):
+    if not note.answer or (not note.literal and _only_comment(note.answer)):
         raise CardError("the card has no answer")
     basic = Card(note, Kind.BASIC)
     return [basic, Card(note, Kind.REVERSED)] if note.reverse else [basic]
@@ -83,7 +83,7 @@ def cards_of(note: Note) -> list[Card]:
 def plain_note(note: Note) -> Note:
     """The note as a question and an answer, even if its text looks like gaps or options."""
     try:
-        special = _special_kind(note) is not None
+        special = _special_kind(note) is not None or _only_comment(note.answer)
     except CardError:
         special = True
     return note._replace(literal=True) if special else note
@@ -112,7 +112,7 @@ def _special_kind(note: Note) -> Kind | None:
 
 
 def _only_comment(text: str) -> bool:
-    return text.find("-->") == len(text) - 3
+    return text.startswith("<!--") and text.find("-->") == len(text) - 3
 
 
 def _choice_faces(choice: lists.Choice) -> Faces:

@@ -32,19 +32,22 @@ class Sides(NamedTuple):
     question: str
     answer: str
     outline: str = ""  # a cloze note's text with its gaps left out
+    remark: str = ""  # the explanation after gaps or options
 
 
 def sides_of(card: Card) -> Sides:
     note = card.note
     if card.kind is Kind.CLOZE:
-        parts, _ = cloze_of(note)
+        parts, extra = cloze_of(note)
         hidden = "\n".join(_tidy(gap.text) for gap in gaps.all_gaps(parts))
         filled, outline = gaps.fill(parts, lambda _: None), gaps.fill(parts, lambda _: "_")
-        return Sides(card.kind, _tidy(filled), hidden, _tidy(outline))
+        return Sides(card.kind, _tidy(filled), hidden, _tidy(outline), _tidy(extra))
     if card.kind is Kind.CHOICE:
         choice = lists.parse_choice(note)
         options = " ".join(sorted(option.text for option in choice.options))
-        return Sides(card.kind, _tidy(choice.stem), _tidy(options))
+        return Sides(
+            card.kind, _tidy(choice.stem), _tidy(options), remark=_tidy(choice.explanation)
+        )
     return Sides(card.kind, _tidy(note.question), _tidy(note.answer or note.exercise))
 
 
@@ -96,6 +99,9 @@ def _same_answer_suffices(old: Sides, new: Sides, same_deck: bool, answer_is_sha
         return True
     if _PICTURE.findall(old.question) != _PICTURE.findall(new.question) and answer_is_shared:
         return False
+    same_remark = old.remark == new.remark and _is_distinctive(old.remark)
+    if same_remark and same_deck and similarity(old.question, new.question) >= 65:
+        return True
     if _is_distinctive(old.answer) and not answer_is_shared:
         return same_deck or similarity(old.question, new.question) >= 50
     fewer, more = sorted((_key_words(old.question), _key_words(new.question)), key=len)
