@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench pictures
+
+run: .venv/.app
+	$(BIN)/flashnn study
+
+test: .venv/.dev
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict flashnn
+	$(BIN)/lint-imports
+	$(BIN)/flashnn check decks/
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks $(PARTS)
+
+pictures: .venv/.dev
+	$(BIN)/python docs/make_screenshots.py
+	$(BIN)/python docs/make_gallery.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "flashnn needs Python 3.11 or later; name one with PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.app: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+.venv/.dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[dev]'
+	touch $@ .venv/.app
