@@ -33,7 +33,8 @@ class Row(NamedTuple):
             self.target and f"≤ {self.target:g}× {'met' if ratio <= self.target else 'MISSED'}"
         )
         against = f"{self.baseline_name}: {self._amount(self.baseline)}"
-        return f"| {self.work} | {self._amount(self.value)} | {against} | {ratio:.2f}× | {verdict or ''} |"
+        cells = (self.work, self._amount(self.value), against, f"{ratio:.2f}×", verdict or "")
+        return f"| {' | '.join(cells)} |"
 
     def _amount(self, value: float) -> str:
         if self.unit != "s":
