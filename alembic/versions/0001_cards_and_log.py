@@ -56,4 +56,10 @@ def upgrade() -> None:
     op.create_index("log_by_card", "log", ["card_id"])
     undoable = sa.text("operation > 0 AND undone = 0")
     op.create_index("log_undoable", "log", ["operation"], sqlite_where=undoable)
+    op.create_table(
+        "quiz_answers",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *numbers("quiz", "card_id", "deck_id", "day", "correct"),
+    )
+    op.create_index("quiz_answers_by_card", "quiz_answers", ["card_id"])
     op.create_table("meta", sa.Column("key", sa.Text, primary_key=True), *texts("value"))

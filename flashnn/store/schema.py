@@ -93,6 +93,16 @@ log = Table(
     Index("log_undoable", "operation", sqlite_where=text("operation > 0 AND undone = 0")),
 )
 
+quiz_answers = Table(
+    "quiz_answers",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _whole("quiz"),  # when the quiz began, in Unix milliseconds
+    # The deck is kept here too, so that a score outlives the card.
+    *map(_whole, ("card_id", "deck_id", "day", "correct")),
+    Index("quiz_answers_by_card", "card_id"),
+)
+
 meta = Table(
     "meta",
     metadata,
