@@ -1,0 +1,40 @@
+"""The formats that can be imported. `source.py` says what a reader is."""
+
+from importlib import import_module
+from typing import Protocol, cast
+
+from flashnn.errors import FlashnnError, UsageError, did_you_mean
+from flashnn.formats.source import Claim, Options, Source, SourceFile
+
+# The name for `--format` and the report, and the reader's module in this package.
+FORMATS = {
+    "anki": "anki.reader",
+    "flashnn": "own",
+}
+
+
+class Reader(Protocol):
+    def claim(self, file: SourceFile) -> Claim: ...
+    def read(self, file: SourceFile, options: Options) -> Source: ...
+
+
+def reader_of(name: str) -> Reader:
+    if name not in FORMATS:
+        hint = did_you_mean(name, FORMATS) or f" The formats are {', '.join(FORMATS)}."
+        raise UsageError(f"There is no format {name!r}.{hint}")
+    return cast(Reader, import_module(f"flashnn.formats.{FORMATS[name]}"))
+
+
+def detect(file: SourceFile) -> str | None:
+    """The name of the format with the best claim to the file."""
+    best, best_claim = None, Claim.NO
+    for name in FORMATS:
+        try:
+            claim = reader_of(name).claim(file)
+        except FlashnnError:
+            continue
+        if claim is Claim.CERTAIN:
+            return name
+        if claim > best_claim:
+            best, best_claim = name, claim
+    return best

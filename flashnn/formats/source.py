@@ -1,0 +1,126 @@
+"""What every reader of an outside format is given, and what it returns.
+
+A reader is a module with two functions and one line in `registry.FORMATS`:
+
+    def claim(file: SourceFile) -> Claim
+    def read(file: SourceFile, options: Options) -> Source
+
+`claim` says from the content how sure the reader is that the file is its own; the suffix may
+break a tie. It runs for most files, so it looks at `file.head` or the start of `file.text`, and
+the module imports anything heavy inside `read`. `read` raises FlashnnError, naming the file, if
+the file is corrupt or ambiguous, and reports anything less with `Source.skip`.
+
+Readers leave these to the import: notes that make no card (`cards_of` says why) and exact repeats
+are skipped with their place; pictures written `![](name)` or `![[name]]` are looked for beside the
+file and copied; topics and file names are made; a source with no cards is reported.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from flashnn.cards.note import Note
+from flashnn.files import read_text
+from flashnn.memory.progress import Phase
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Place = int | str  # a line or row number, or words such as "Sheet2, row 5"
+Opener = Callable[[], IO[bytes]]
+
+
+class Claim(IntEnum):
+    """The highest claim wins, and of equal ones the first in the registry."""
+
+    NO = 0
+    LAST_RESORT = 1
+    MAYBE = 2
+    LIKELY = 3
+    CERTAIN = 4  # no later reader is asked
+
+
+class Options(NamedTuple):
+    """What the user said about the file. Empty if they did not."""
+
+    front: str = ""  # a column's name, or its number from 1
+    back: str = ""
+    separator: str = ""  # as typed: ";", "tab", "\\t", " - "
+    rollover_hour: int = 4  # for turning the times in a history into study days
+
+
+class SourceFile:
+    """A file that is read at most once, however many readers look at it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @cached_property
+    def head(self) -> bytes:
+        with self.path.open("rb") as file:
+            return file.read(4096)
+
+    @cached_property
+    def text(self) -> str:
+        """Raises FlashnnError if the file is not text; in `claim`, that counts as NO."""
+        return read_text(self.path)
+
+
+class Skip(NamedTuple):
+    where: str
+    reason: str
+
+
+class Schedule(NamedTuple):
+    """Where one card stood in the other program."""
+
+    note: int  # an index into its draft's notes
+    sibling: int  # a gap's number; otherwise 1, or 2 for the reversed card
+    due_day: int  # as `date.toordinal` counts
+    interval: int  # days
+    phase: int = Phase.REVIEW
+    due_at: int = 0  # the Unix second of a learning step
+    suspended: int = 0
+    changed_at: int = 0  # Unix milliseconds; 0 for `interval` days before it is due
+
+
+@dataclass
+class Draft:
+    """One deck to be."""
+
+    topic: str = ""  # as the source names it, such as "ml/cnn"; empty for the file's name
+    notes: list[Note] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)  # one for each note
+    schedules: list[Schedule] = field(default_factory=list)
+    text: str = ""  # instead of notes: a deck in flashnn's own format, to be kept as it is
+
+    def add(self, note: Note, place: Place) -> None:
+        self.notes.append(note)
+        self.places.append(place)
+
+
+class History(NamedTuple):
+    """Schedules and a review log as arrays, with a column for each card and each entry."""
+
+    drafts: "NDArray[np.int64]"  # each card's index into `Source.drafts`
+    schedules: "NDArray[np.int64]"  # a row for each field of Schedule
+    entries: "NDArray[np.int64]"  # a row for each field of Entry; `card_id` is a card's column
+
+
+@dataclass
+class Source:
+    path: Path
+    drafts: list[Draft] = field(default_factory=list)
+    skipped: list[Skip] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)  # sentences for the report, such as a guess
+    why_empty: str = ""  # said if no card is found: "it has questions but no answers"
+    media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
+    history: History | None = None  # instead of the drafts' schedules
+
+    def skip(self, place: Place, reason: str) -> None:
+        where = f"{self.path}:{place}" if isinstance(place, int) else f"{self.path}: {place}"
+        self.skipped.append(Skip(where, reason))
