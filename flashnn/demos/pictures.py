@@ -25,7 +25,8 @@ def class_map(
     extra: Sequence[Line | Points] = (),
 ) -> Plot:
     """Two classes of points over a model's scores on `grid(SIDE)`; above 0 means class 1."""
-    shade = Shade("prediction", np.tanh(scores).reshape(SIDE, SIDE), (-1, 1))
+    faint = np.clip(np.abs(scores).max() / 4, 1e-300, 1)  # an unsure model still has a boundary
+    shade = Shade("prediction", np.tanh(scores / faint).reshape(SIDE, SIDE), (-1, 1))
     series = [*class_points(x, is_one), *extra]
     return Plot(title, series, "x1", "x2", x_range=(-1, 1), y_range=(-1, 1), shade=shade)
 

@@ -34,12 +34,13 @@ def loss_plot(z: Array, right: int, loss: float, shift: float) -> Plot:
     scores = np.tile(z, (len(SWEEP), 1))
     scores[:, right] = SWEEP + shift
     p = softmax(scores)
-    series = [
-        Line("cross-entropy", scores[:, right], -np.log(p[:, right])),
+    series: list[Line | Points] = [
+        Line("cross-entropy", scores[:, right], -np.log(p[:, right]), "blue"),
         Line(
             "squared",
             scores[:, right],
             np.sum((p - np.eye(3)[right]) ** 2, axis=1) / 2,
+            color="orange",
             dashed=True,
         ),
         Points("", z[right], loss, "blue"),

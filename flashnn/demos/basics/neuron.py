@@ -71,7 +71,9 @@ def plane(knobs: NeuronKnobs, w: Array, bias: float, targets: Array | None) -> P
         "x2",
         x_range=(low, high),
         y_range=(low, high),
-        shade=Shade("output", outputs.reshape(48, 48), (-1, 1)),
+        shade=Shade(
+            "output", outputs.reshape(48, 48), (-1 if knobs.activation == "tanh" else 0, 1)
+        ),
         click=lambda x1, x2: {
             "x1": round(np.clip(x1, -5, 5), 1),
             "x2": round(np.clip(x2, -5, 5), 1),
@@ -87,7 +89,7 @@ def task_claims(task: str, w: Array, bias: float, before: int, turns: int) -> di
     targets, name = np.array(TASKS[task], float), task.upper()
     right = cases_right(w, bias, targets)
     trials = CORNERS @ TRIAL_NEURONS[:, :2].T + TRIAL_NEURONS[:, 2] > 0
-    best = (trials.T == targets).sum(axis=1).max()
+    best = (targets == trials.T).sum(axis=1).max()
     return {
         "solves": Claim(f"This line computes {name}: {right} of 4 cases right", right == 4),
         "impossible": Claim(

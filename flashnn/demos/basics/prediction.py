@@ -46,7 +46,7 @@ def picture(name: str, model: Model, x: Array, y: Array, knobs: PredictionKnobs)
     title = "A fixed rule" if name == "rule" else f"{name.upper()}, learned"
     if knobs.view == "one-unit":
         units, title = model.units(points), f"One unit of the {name.upper()}"
-        outputs = units[:, units.shape[1] // 2]
+        outputs = units[:, units.std(axis=0).argmax()]  # the unit that varies most
         if classify:
             shade = Shade("response", outputs.reshape(SIDE, SIDE), (-1, 1))
             return Plot(title, [], "x1", "x2", x_range=(-1, 1), y_range=(-1, 1), shade=shade)
@@ -57,7 +57,10 @@ def picture(name: str, model: Model, x: Array, y: Array, knobs: PredictionKnobs)
         marked = [Points("support", support[:, 0], support[:, 1], "green", "◆")]
     if classify:
         return class_map(title, outputs, x, y[:, 0] > 0, marked)
-    series = [Points("examples", x, y, "orange", "○"), Line("prediction", XS, outputs, "blue")]
+    series: list[Line | Points] = [
+        Points("examples", x, y, "orange", "○"),
+        Line("prediction", XS, outputs, "blue"),
+    ]
     return Plot(title, [*series, *marked], "x", "y", x_range=(-1, 1), y_range=(-1.4, 1.4))
 
 
@@ -96,7 +99,8 @@ def run(knobs: PredictionKnobs) -> Iterator[Frame]:
                 max(list(errors.values())[1:]) < 0.1,
             ),
             "local": Claim(
-                f"Far from the data RBF units are silent, MLP units not: {rbf_far:.2f}, {mlp_far:.2f}",
+                "Far from the data RBF units are silent, MLP units not: "
+                f"{rbf_far:.2f}, {mlp_far:.2f}",
                 rbf_far < 0.01 < mlp_far,
             ),
             "support": Claim(

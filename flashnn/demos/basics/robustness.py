@@ -30,12 +30,12 @@ class RobustnessKnobs(Knobs):
 
 
 def noisy_digits(labels: list[int], rng: np.random.Generator) -> Array:
-    return GLYPHS[labels] + rng.normal(0, 0.2, (len(labels), GLYPHS.shape[1]))
+    return GLYPHS[labels] + rng.normal(0, 0.35, (len(labels), GLYPHS.shape[1]))
 
 
 @lru_cache(maxsize=4)
 def trained(width: int, seed: int) -> Network:
-    rng, labels = np.random.default_rng(seed), [*range(10)] * 3
+    rng, labels = np.random.default_rng(seed), [*range(10)] * 6
     network = mlp([GLYPHS.shape[1], width, 10], "tanh", rng)
     optimizer = Adam(network.parameters, 0.03)
     for _ in range(20):
@@ -68,7 +68,11 @@ def accuracy(scores: Array) -> float:
 
 
 def curve(title: str, x_label: str, xs: Array, ys: list[float], at: tuple[float, float]) -> Plot:
-    series = [Rule("chance", y=10), Line("", xs, ys, "blue"), Points("now", *at, "orange")]
+    series: list[Line | Points | Rule] = [
+        Rule("chance", y=10),
+        Line("", xs, ys, "blue"),
+        Points("now", *at, "orange"),
+    ]
     return Plot(title, series, x_label, "% right", y_range=(0, 100))
 
 
@@ -88,12 +92,13 @@ def run(knobs: RobustnessKnobs) -> Frame:
     alike = np.corrcoef(hidden.weights.ravel(), twin.layers[0].weights.ravel())[0, 1]
     claims = {
         "survives": Claim(
-            f"It survives losing {knobs.removed}% of its neurons: {whole:.0f}% right, then {cut:.0f}%",
+            f"It survives losing {knobs.removed}% of its neurons: "
+            f"{whole:.0f}% right, then {cut:.0f}%",
             cut > max(whole - 5, 50),
         ),
         "coarse": Claim(
             f"{knobs.bits}-bit weights are enough: {whole:.0f}% right, then {coarse:.0f}%",
-            coarse > max(whole - 2, 50),
+            coarse > max(whole - 3, 50),
         ),
         "spread": Claim(
             f"Every digit stirs many neurons: at least {busy} of {knobs.width} pass ±0.3",
@@ -103,8 +108,8 @@ def run(knobs: RobustnessKnobs) -> Frame:
             f"One by one in any order, or all at once: the results differ by {gap:.3f}", gap < 1e-9
         ),
         "opaque": Claim(
-            f"Unlike weights, like answers: correlation {alike:.2f}, agreement {agree:.0%}",
-            abs(alike) < 0.2 and agree > 0.85,
+            f"Different weights, same answers: correlation {alike:.2f}, agreement {agree:.0%}",
+            abs(alike) < 0.2 and agree > 0.8,
         ),
     }
     panels: list[Panel]

@@ -8,7 +8,7 @@ from flashnn.demos.nn.network import Dense
 from flashnn.demos.nn.optimizers import Adam
 
 XS = np.linspace(-1, 1, 121)[:, None]
-STEEPNESS = 12  # steep neurons can bend between neighbouring examples
+STEEPNESS = 15  # steep neurons can bend between neighbouring examples
 
 
 def noisy_wave(n: int, noise: float, rng: np.random.Generator) -> tuple[Array, Array]:
@@ -64,9 +64,9 @@ class Fit:
                 parameter *= 1 - self.decay
 
     def plot(self, title: str, x: Array, y: Array) -> Plot:
-        series = [
+        series: list[Line | Points] = [
             Line("truth", XS, np.sin(np.pi * XS), "grey", dashed=True),
             Line("network", XS, self.predict(XS), "blue"),
             Points("data", x, y, "orange"),
         ]
-        return Plot(title, series, "x", "y", y_range=(-2, 2))
+        return Plot(title, series, "x", "y", y_range=(-1.8, 1.8))

@@ -90,7 +90,7 @@ def shape_claims(knobs: CostKnobs) -> dict[str, Claim]:
 def shape_panels(knobs: CostKnobs) -> list[Panel]:
     cost, e = COSTS[knobs.cost], np.array([knobs.error, 0.5, 3])
     other = "linear" if knobs.cost == "quadratic" else "quadratic"
-    series = [
+    series: list[Line | Points] = [
         Line(other, ERRORS, COSTS[other](ERRORS), "orange", dashed=True),
         Line(knobs.cost, ERRORS, cost(ERRORS), "blue"),
         Points("", e[0], cost(e)[0], "blue"),
@@ -128,27 +128,33 @@ def run(knobs: CostKnobs) -> Frame:
     stepped = below if slope > 0 else above
     claims = shape_claims(knobs) | {
         "dragged": Claim(
-            f"The outlier drags the {knobs.cost} fit most: by {drag[knobs.cost]:.2f}, others up to {others:.2f}",
+            f"The outlier drags the {knobs.cost} fit most: "
+            f"by {drag[knobs.cost]:.2f}, others up to {others:.2f}",
             drag[knobs.cost] > others,
         ),
         "differ": Claim(
-            f"The costs pick different lines: w from {min(best.values()):.2f} to {max(best.values()):.2f}",
+            "The costs pick different lines: "
+            f"w from {min(best.values()):.2f} to {max(best.values()):.2f}",
             np.ptp(list(best.values())) > 0.1,
         ),
         "worse": Claim(
-            f"w = {w:g} costs {number(here)}; the best line costs less, {number(mean_costs(cost, y).min())}",
+            f"w = {w:g} costs {number(here)}; "
+            f"the best line costs less, {number(mean_costs(cost, y).min())}",
             here > mean_costs(cost, y).min() + 1e-9,
         ),
         "mean": Claim(
-            f"The cost is the mean of the losses: {number(losses.sum())} / {X.size} = {number(here)}",
+            "The cost is the mean of the losses: "
+            f"{number(losses.sum())} / {X.size} = {number(here)}",
             np.isclose(losses.sum() / X.size, here),
         ),
         "downhill": Claim(
-            f"The slope is {number(slope)}; a step against it lowers {number(here)} to {number(stepped)}",
+            f"The slope is {number(slope)}; "
+            f"a step against it lowers {number(here)} to {number(stepped)}",
             stepped < here,
         ),
         "likeliest": Claim(
-            f"The cheapest w is the likeliest under {knobs.noise} noise: {cheapest:.3f} and {likeliest:.3f}",
+            f"The cheapest w is the likeliest under {knobs.noise} noise: "
+            f"{cheapest:.3f} and {likeliest:.3f}",
             abs(cheapest - likeliest) < 0.002,
         ),
     }
@@ -171,7 +177,7 @@ def run(knobs: CostKnobs) -> Frame:
         ]
     elif knobs.view == "examples":
         near = np.array([-0.6, 0.6])
-        tangent = [
+        tangent: list[Line | Points] = [
             Line("slope", w + near, here + slope * near, "plain", dashed=True),
             Points("", w, here, "orange"),
         ]

@@ -16,9 +16,9 @@ MEANINGFUL = 0.005
 
 
 class OverfittingKnobs(Knobs):
-    examples: int = slider(20, 4, 200, "Training examples", log=True)
+    examples: int = slider(15, 4, 200, "Training examples", log=True)
     width: int = slider(30, 1, 40, "Hidden neurons")
-    noise: float = slider(0.4, 0, 1, "Standard deviation of the noise on targets", step=0.05)
+    noise: float = slider(0.5, 0, 1, "Standard deviation of the noise on targets", step=0.05)
     stop: Literal["epochs", "plateau", "validation"] = choice("epochs", "The stopping criterion")
     epochs: int = slider(600, 10, 1000, "The most epochs allowed", step=10)
     seed: int = seed()
@@ -55,11 +55,13 @@ def run(knobs: OverfittingKnobs) -> Iterator[Frame]:
             "gap": Claim(f"It errs over twice as much on new data: {both}", unseen > 2 * seen),
             "no-gap": Claim(f"New data costs under 1.5 times as much: {both}", unseen < 1.5 * seen),
             "rises": Claim(
-                f"Validation loss rose after epoch {best}: from {number(lowest, 2)} to {number(unseen, 2)}",
+                f"Validation loss rose after epoch {best}: "
+                f"from {number(lowest, 2)} to {number(unseen, 2)}",
                 unseen > 1.05 * lowest,
             ),
             "estimate": Claim(
-                f"Validation foretells the test loss, {number(tested, 2)}, better than training does",
+                f"Validation foretells the test loss, {number(tested, 2)}, "
+                "better than training does",
                 abs(unseen - tested) < abs(seen - tested),
             ),
             "underfits": Claim(
@@ -71,18 +73,19 @@ def run(knobs: OverfittingKnobs) -> Iterator[Frame]:
                 stopped and epoch < knobs.epochs,
             ),
         }
-        series = [
-            Rule("best", x=best),
-            Line("training", epochs, training, "blue"),
-            Line("validation", epochs, validation, "orange", dashed=True),
+        series: list[Line | Rule] = [
+            Rule(x=best),
+            Line("training", epochs[1:], training[1:], "blue"),
+            Line("validation", epochs[1:], validation[1:], "orange"),
         ]
         curves = Plot(
             "Mean squared error",
             series,
-            "epoch",
+            "epoch (log scale)",
             "loss",
-            x_range=(0, knobs.epochs),
-            y_range=(0, max(*validation, *training)),
+            x_range=(CHECK_EVERY, max(knobs.epochs, 100)),
+            log_x=True,
+            y_range=(0, max(*validation[1:], *training[1:])),
         )
         yield Frame(
             [[fit.plot("The fit", x, y), curves]],

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Claim, Frame, Heatmap, Line, Panel, Plot, number
+from flashnn.demos.frame import Claim, Frame, Line, Panel, Plot, Table, number
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.loss._noisy_wave import XS, Fit, dropout_mask, noisy_wave
 
@@ -43,23 +43,28 @@ def run(knobs: RegularisationKnobs) -> Iterator[Frame]:
         )
         claims = {
             "helps": Claim(
-                f"It predicts new data better: validation loss {number(after, 2)} against {number(before, 2)}",
+                "It predicts new data better: "
+                f"validation loss {number(after, 2)} against {number(before, 2)}",
                 after < before,
             ),
             "shrinks": Claim(
-                f"Its weights are smaller: size {number(weight_size(held))} against {number(weight_size(free))}",
+                "Its weights are smaller: "
+                f"size {number(weight_size(held))} against {number(weight_size(free))}",
                 weight_size(held) < weight_size(free),
             ),
             "underfits": Claim(
-                f"It misses even the training data: loss {number(seen, 2)}, noise {number(NOISE**2)}",
+                "It misses even the training data: "
+                f"loss {number(seen, 2)}, noise {number(NOISE**2)}",
                 seen > 2 * NOISE**2,
             ),
             "averages": Claim(
-                f"One thinned network strays {number(one, 2)} from the whole; their mean, {number(mean, 2)}",
+                f"One thinned network strays {number(one, 2)} from the whole; "
+                f"their mean, {number(mean, 2)}",
                 mean < one / 4,
             ),
             "scale": Claim(
-                f"Kept outputs × {number(masks.max())} make up for the rest: mean factor {masks.mean():.2f}",
+                f"Kept outputs × {number(masks.max())} make up for the rest: "
+                f"mean factor {masks.mean():.2f}",
                 masks.max() > 1 and abs(masks.mean() - 1) < 0.1,
             ),
         }
@@ -68,14 +73,9 @@ def run(knobs: RegularisationKnobs) -> Iterator[Frame]:
             lines = [
                 Line("" if n else "thinned", XS, thinned[:, n], "orange", True) for n in range(3)
             ]
+            draws = [[n, *mask[:5]] for n, mask in enumerate(masks[:8], 1)]
             panels = [
-                Heatmap(
-                    "Factors on 6 neurons",
-                    masks[:6, :6],
-                    limits=(0, 2),
-                    numbers=True,
-                    row_labels=[f"draw {n}" for n in range(1, 7)],
-                ),
+                Table("Factors on five neurons", ["draw", *"ABCDE"], draws),
                 Plot(
                     "Predictions",
                     [*lines, Line("all on", XS, whole, "blue")],

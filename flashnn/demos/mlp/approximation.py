@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Rule, number
+from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Rule, floats, number
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.losses import squared_error
 from flashnn.demos.nn.network import Dense, Network, mlp
@@ -36,7 +36,7 @@ def construct(neurons: int, activation: str, target: Array) -> Network:
     places = np.linspace(-1, 1, neurons, endpoint=False)
     if activation != "relu":  # a step stands in the middle of its stretch, a ramp at the start
         places += 1 / neurons
-    steepness = np.full((1, neurons), neurons * (1.0 if activation == "sigmoid" else 0.5))
+    steepness = floats([[neurons if activation == "sigmoid" else neurons / 2] * neurons])
     hidden = Dense(steepness, -steepness[0] * places, activation)
     design = np.hstack([hidden.forward(INSIDE), np.ones_like(INSIDE)])
     heights = np.linalg.lstsq(design, target, rcond=None)[0]
@@ -81,7 +81,8 @@ def claims(knobs: ApproximationKnobs, network: Network, errors: list[float]) -> 
             f"No width tried gets within {CLOSE}: the best is {number(min(errors))}", needed is None
         ),
         "many": Claim(
-            f"This target takes over 15 neurons to get within {CLOSE}: {needed or 'more than tried'}",
+            f"This target takes over 15 neurons to get within {CLOSE}: "
+            f"{needed or 'more than tried'}",
             (needed or len(errors) + 1) > 15,
         ),
         "outside": Claim(

@@ -38,7 +38,7 @@ def run(knobs: FoldingKnobs) -> Frame:
     flat = shallow(folded, neurons)
     many, few = len(corners(folded)) + 1, len(corners(flat)) + 1
     plots = [
-        Plot(title, [Line("", XS, y)], "x", "y", y_range=(-0.1, 1.1))
+        Plot(title, [Line("", XS, y)], "x", "y", y_range=(-0.5, 1.1))
         for title, y in (
             (f"{knobs.depth} layers of 2 ReLUs", folded),
             (f"1 layer of {neurons} ReLUs", flat),

@@ -7,7 +7,18 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Diagram, Frame, Line, Panel, Plot, Rule, number
+from flashnn.demos.frame import (
+    Array,
+    Claim,
+    Diagram,
+    Frame,
+    Line,
+    Panel,
+    Plot,
+    Points,
+    Rule,
+    number,
+)
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.data import DATASETS, grid
 from flashnn.demos.nn.losses import binary_cross_entropy
@@ -64,7 +75,7 @@ def features(network: Network, x: Array, labels: Array) -> Plot:
     widest = np.linalg.svd(across, full_matrices=False)[2][0]
     widest *= np.sign(widest.sum())  # the sign is arbitrary, and would flicker
     points = class_points(np.column_stack([scores, across @ widest]), labels[:, 0] == 1)
-    series = [Rule("boundary", x=0), *points]
+    series: list[Line | Points | Rule] = [Rule("boundary", x=0), *points]
     return Plot("What the output neuron sees", series, "its weighted sum", "another direction")
 
 
@@ -74,7 +85,10 @@ def second_picture(view: str, learner: Learner, x: Array, labels: Array) -> Pane
         return features(learner.network, x, labels)
     if view == "lines":
         first = zip(layers[0].weights.T, layers[0].bias, strict=True)
-        series = [*(zero_line("", w, b) for w, b in first), *class_points(x, labels[:, 0] == 1)]
+        series: list[Line | Points | Rule] = [
+            *(zero_line("", w, b) for w, b in first),
+            *class_points(x, labels[:, 0] == 1),
+        ]
         title = "One line for each neuron of layer 1"
         return Plot(title, series, "x1", "x2", x_range=(-1, 1), y_range=(-1, 1))
     if view == "loss":
