@@ -8,8 +8,8 @@ from flashnn.cards.note import CardError, Note, trim
 
 MAX_ITEMS = 26  # each gets a letter
 
-_BULLET = r"^ {0,3}(?:[-*+]|\d{1,3}[.)])[ \t]+"
-_OPTION = re.compile(rf"{_BULLET}\[(?P<tick>[ xX])\](?:[ \t]+|$)", re.MULTILINE)
+_BULLET = r"^ {0,3}(?:[-*+]|\d{1,3}[.)])[ \t\xa0]+"
+_OPTION = re.compile(rf"{_BULLET}\[(?P<tick>[ \xa0xX])\](?:[ \t\xa0]+|$)", re.MULTILINE)
 _ITEM = re.compile(_BULLET.replace(" {0,3}", ""), re.MULTILINE)
 _AFTER_LIST = re.compile(r"\n[ \t]*\n(?![ \t\n>])")
 _QUOTE = re.compile(r"^[ \t]*> ?(.*)\n?", re.MULTILINE)
@@ -47,7 +47,7 @@ def parse_choice(note: Note) -> Choice:
         for quote in reversed(quotes):
             rest = rest[: quote.start()] + rest[quote.end() :]
         why = "\n".join(quote[1] for quote in quotes).strip()
-        options.append(Option(trim(first + line_feed + rest), mark["tick"] != " ", why))
+        options.append(Option(trim(first + line_feed + rest), mark["tick"] in "xX", why))
     if not any(option.right for option in options):
         raise CardError("no option is marked [x]; for a plain checklist add <!-- literal -->")
     if not all(option.text for option in options):

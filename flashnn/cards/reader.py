@@ -36,7 +36,7 @@ def parse_note(source: str) -> Note:
     if len(source) > MAX_CARD_CHARACTERS:
         raise CardError(f"the card is longer than {MAX_CARD_CHARACTERS:,} characters")
     heading, _, body = source.partition("\n")
-    heading = heading.lstrip(" ")[2:].strip()
+    heading = heading.partition("##")[2].strip()
     if body.endswith("---") and (rule := CLOSING_RULE.search(body)):
         kept = rule[0].replace("\\", "", 1) if rule["escapes"] else ""
         body = body[: rule.start()] + kept

@@ -4,7 +4,8 @@ import re
 
 from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS
 
-HEADING = r" {0,3}##(?:[ \t\xa0].*)?"
+# Pasting and joining files leave invisible characters at the start of a line.
+HEADING = r"[ \xa0\u200b\ufeff]{0,3}##(?:[ \t\xa0\u3000].*)?"
 TITLE = r"#[ \t].*"
 SEPARATOR = r" {0,3}[?？][ \t\xa0]*"
 COMMENT = (

@@ -1,5 +1,6 @@
 """The `flashnn` command. Each subcommand is a module here, imported only when it is run."""
 
+import io
 import os
 import sqlite3
 import sys
@@ -51,6 +52,8 @@ def flashnn(ctx: click.Context) -> None:
 def main() -> None:
     # One thread is fastest on arrays this small, and a pool of them slows NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack σ or ×
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         flashnn(prog_name="flashnn")
     except (FlashnnError, OSError, sqlite3.Error) as error:

@@ -13,7 +13,9 @@ from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS
 from flashnn.cards.reader import Section
 from flashnn.cards.syntax import STRUCTURE
 
-_SUSPECT = re.compile(r"^##[^#\s].*|<!--\s*(?P<word>[A-Za-z]+)\b[^<\n]*-->", re.MULTILINE)
+_SUSPECT = re.compile(
+    r"^(?:##[^#\s]|\x1b\[[\d;]*m## ).*|<!--\s*(?P<word>[A-Za-z]+)\b[^<\n]*-->", re.MULTILINE
+)
 _QUESTION_HEADING = re.compile(r"^## .*\?$", re.MULTILINE)
 
 
@@ -67,7 +69,7 @@ def _slips(deck: Deck) -> Iterator[Problem]:
 
 def _slip(found: re.Match[str], text: str) -> str:
     if not found["word"]:
-        return "this starts no card: put a space after ##"
+        return "this starts no card: begin the line with ## and a space"
     line_start = text.rfind("\n", 0, found.start()) + 1
     if STRUCTURE.match(text, line_start) or text[found.start() - 1] == "`":
         return ""

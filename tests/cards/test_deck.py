@@ -135,6 +135,12 @@ def test_steps_and_pairs_are_never_shown_solved():
     assert back == "Match\n\n- a → 1\n- b → 2"
 
 
+def test_invisible_characters_do_not_hide_structure():
+    clean = "## A\nB\n\n## Pick one\n- [x] a\n- [ ] b"
+    pasted = "## A\nB\n\n\ufeff##\xa0Pick one\n-\xa0[x]\xa0a\n-\xa0[\xa0]\xa0b"
+    assert faces(pasted) == faces(clean)
+
+
 def test_a_card_in_a_long_comment_is_switched_off():
     assert [front for front, _ in faces("<!--\n## Old\nx\n-->\n\n## New\ny")] == ["New"]
 

@@ -60,7 +60,7 @@ def test_a_broken_card_is_reported_at_every_command_and_fails_check(run, write_d
         ("<!-- demo: slope x=3 -->", 1, "steeper"),
         ("<!-- reversed -->", 0, ":3: warning: this comment does nothing"),
         ("so <!-- reverse -->", 0, "on a line of its own"),
-        ("##Next\nB", 0, "put a space after ##"),
+        ("##Next\nB", 0, "## and a space"),
         ("## Q\nA", 0, "the same card stands at line 1"),
         ("<!-- id: a -->\n## R\nB\n<!-- id: a -->", 1, "also used at line 1"),
     ],
@@ -97,3 +97,11 @@ assert flashnn.cli.study.Study(open_collection(), EVERYTHING).advance(time.time(
 print({"numpy", "pydantic", "sqlalchemy", "alembic", "PIL", "chardet", "yaml"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_output_survives_an_encoding_without_greek(write_deck, monkeypatch):
+    write_deck("## What is σ?\nThe sigmoid")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert b"What is \\u03c3?" in subprocess.check_output(
+        [sys.executable, "-m", "flashnn", "cards"]
+    )
