@@ -184,7 +184,7 @@ DEMO = Demo(
         "learn": Lesson(
             "Each mistake moves the line a little.",
             ["learned"],
-            {"task": "learn-and", "w1": -1, "w2": 0.6, "bias": 0.4},
+            {"task": "learn-and", "w1": -1, "w2": 0.7, "bias": 0.4},
         ),
         "step": Lesson("Nudge a weight: the output does not move.", ["flat"]),
         "smooth": Lesson(

@@ -39,7 +39,7 @@ def construct(neurons: int, activation: str, target: Array) -> Network:
     steepness = floats([[neurons if activation == "sigmoid" else neurons / 2] * neurons])
     hidden = Dense(steepness, -steepness[0] * places, activation)
     design = np.hstack([hidden.forward(INSIDE), np.ones_like(INSIDE)])
-    heights = np.linalg.lstsq(design, target, rcond=None)[0]
+    heights = floats(np.linalg.lstsq(design, target, rcond=None)[0])
     return Network([hidden, Dense(heights[:-1], heights[-1], "linear")])
 
 

@@ -182,7 +182,7 @@ DEMO = Demo(
         "spirals": Lesson(
             "The boundary winds itself between the arms.",
             ["solved"],
-            {"data": "spirals", "depth": 3, "width": 10},
+            {"data": "spirals", "depth": 3, "width": 10, "activation": "relu"},
         ),
         "wiring": Lesson(
             "Every neuron feeds every neuron of the next layer.", ["connected", "one-way"]
