@@ -14,10 +14,12 @@ from flashnn.errors import FlashnnError, UsageError
 
 COMMANDS = (
     "study",
+    "quiz",
     "demo",
     "topics",
     "cards",
     "check",
+    "optimize",
     "import",
 )
 

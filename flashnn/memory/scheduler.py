@@ -65,6 +65,12 @@ def outcomes(
     return again, hard, good, easy
 
 
+def fitting_intervals(w: fsrs.Parameters, stability: float, settings: Settings) -> range:
+    """The intervals that a review card with this stability could be given."""
+    ideal = fsrs.interval(w, stability, settings.desired_retention)
+    return _fuzz_range(ideal, 1, settings.maximum_interval)
+
+
 def _next_steps(card: Progress, waits: Sequence[int]) -> dict[Rating, tuple[int, int]]:
     """The step, and its wait in seconds, for each rating that leaves the card on a step."""
     if not waits:

@@ -1,0 +1,60 @@
+"""When the optimiser runs by itself. This is on the path to the first card, so it stays light."""
+
+import os
+import sqlite3
+import sys
+from contextlib import suppress
+
+from flashnn.store.collection import Collection
+from flashnn.store.database import recall, remember
+
+FEWEST_NEW_ENTRIES = 200
+GROWTH = 0.1
+AFTER_REVERT = 5  # times the usual wait
+NOTICE = "Scheduling was fitted to your reviews. `flashnn optimize --revert` undoes it."
+
+
+def is_due(db: sqlite3.Connection) -> bool:
+    return _log_size(db) >= int(recall(db, "next_fit", FEWEST_NEW_ENTRIES))
+
+
+def postpone(db: sqlite3.Connection, waits: int = 1) -> None:
+    size = _log_size(db)
+    remember(db, "next_fit", size + waits * max(FEWEST_NEW_ENTRIES, int(GROWTH * size)))
+
+
+def start_if_due(collection: Collection) -> None:
+    """For the end of a session. The fit has a process of its own, which nothing waits for."""
+    with suppress(OSError, sqlite3.Error):  # the next session tries again
+        if is_due(collection.db):
+            from subprocess import DEVNULL, Popen
+
+            # -P, so that no module is taken from the folder that the user happens to be in.
+            module = [sys.executable, "-P", "-m", "flashnn.practice.optimizing"]
+            Popen(
+                [*module, collection.home.root],
+                stdin=DEVNULL,
+                stdout=DEVNULL,
+                stderr=DEVNULL,
+                start_new_session=True,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+            )
+
+
+def set_notice(db: sqlite3.Connection, wanted: bool) -> None:
+    remember(db, "fit_notice", _last_entry(db) if wanted else None)
+
+
+def fit_notice(db: sqlite3.Connection) -> str:
+    """A line about an automatic fit. It stands until the next answer, so showing writes nothing."""
+    fitted_at = recall(db, "fit_notice")
+    return NOTICE if fitted_at and fitted_at == _last_entry(db) else ""
+
+
+def _log_size(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM log").fetchone()[0])
+
+
+def _last_entry(db: sqlite3.Connection) -> int | None:
+    last: int | None = db.execute("SELECT max(id) FROM log").fetchone()[0]
+    return last
