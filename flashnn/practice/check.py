@@ -12,6 +12,7 @@ from flashnn.cards.fences import find_fences
 from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS
 from flashnn.cards.reader import Section
 from flashnn.cards.syntax import STRUCTURE
+from flashnn.practice.exercises import exercise_problems
 
 _SUSPECT = re.compile(
     r"^(?:##[^#\s]|\x1b\[[\d;]*m## ).*|<!--\s*(?P<word>[A-Za-z]+)\b[^<\n]*-->", re.MULTILINE
@@ -37,6 +38,8 @@ def _card_problems(section: Section, card: Card, first_lines: dict[object, int])
     problems = (
         [Problem(line, message) for message in _demo_problems(note.demo)] if note.demo else []
     )
+    if note.exercise:
+        problems += [Problem(line, message) for message in exercise_problems(note.exercise)]
     if (first := first_lines.setdefault((note.question, note.answer), line)) != line:
         problems.append(Problem(line, f"the same card stands at line {first}", False))
     if note.id and (first := first_lines.setdefault(note.id, line)) != line:

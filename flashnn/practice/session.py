@@ -2,10 +2,13 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from random import Random
 from typing import NamedTuple
 
 from flashnn.cards.card import Faces
+from flashnn.cards.lists import paragraphs
 from flashnn.memory.progress import Rating
+from flashnn.practice.exercises import fresh_exercise, slips_text, working
 from flashnn.practice.queue import Left
 from flashnn.store.cards import Scope, StoredCard
 from flashnn.store.collection import Collection
@@ -34,7 +37,11 @@ class Answer(NamedTuple):
 
 
 def present(stored: StoredCard, now: float) -> Shown:
+    """An exercise gets new numbers each time."""
     note = stored.card.note
+    if exercise := fresh_exercise(stored.card, Random(f"{stored.public_id} {now}")):
+        back = paragraphs(working(exercise), note.answer, slips_text(exercise))
+        return Shown(stored, Faces(exercise.question, back), exercise.demo, exercise.look, now)
     return Shown(stored, stored.card.faces(), note.demo, note.look, now)
 
 

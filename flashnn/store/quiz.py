@@ -16,7 +16,7 @@ class QuizScore(NamedTuple):
 def add_answer(db: sqlite3.Connection, quiz: int, card_id: int, day: int, right: bool) -> int:
     query = """
         INSERT INTO quiz_answers (quiz, card_id, deck_id, day, correct)
-        VALUES (:quiz, :card, coalesce((SELECT deck_id FROM cards WHERE id = :card), 0), :day, :right)
+        SELECT :quiz, :card, total(deck_id), :day, :right FROM cards WHERE id = :card
         RETURNING id"""
     values = {"quiz": quiz, "card": card_id, "day": day, "right": right}
     return int(db.execute(query, values).fetchall()[0][0])

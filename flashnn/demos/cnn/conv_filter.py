@@ -144,6 +144,7 @@ DEMO = Demo(
     code=[patches, convolve, output_size],
     lessons={
         "sweep": Lesson("The nine products add up to the marked output.", ["dot", "size"], {}, 7),
+        "cell": Lesson("Only the weights on ink count.", ["dot"], start=9),
         "edges": Lesson(
             "Left edges turn positive, right edges negative.", ["vertical", "flat"], start=7
         ),

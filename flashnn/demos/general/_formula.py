@@ -91,7 +91,7 @@ class Formula:
                 f"The formula {self.text[:40]!r} cannot be read. Write it like tanh(2*x) + x^2."
             ) from None
 
-    def __call__(self, x: Array, parameters: Mapping[str, float]) -> Array:
+    def __call__(self, x: Array, parameters: Mapping[str, Array | float]) -> Array:
         y = _evaluate(self._tree, lambda name: x if name == "x" else parameters[name])
         return np.broadcast_to(y, x.shape)
 

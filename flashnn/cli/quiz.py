@@ -1,0 +1,57 @@
+import time
+from random import SystemRandom
+
+import click
+
+from flashnn.cli.options import opened, plain_option, topic_option
+from flashnn.cli.output import has_terminal, say
+from flashnn.errors import UsageError
+from flashnn.practice.quiz.quiz import QUESTIONS, start_quiz
+from flashnn.store.topics import scope_of
+
+MOST_MINUTES = 24 * 60
+
+
+@click.command("quiz")
+@topic_option
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(min=1),
+    default=QUESTIONS,
+    show_default=True,
+    metavar="N",
+    help="How many questions.",
+)
+@click.option("--seed", metavar="S", help="The same seed on the same history gives the same quiz.")
+@click.option("--exam", is_flag=True, help="Hold all feedback to the end.")
+@click.option("--minutes", type=float, metavar="M", help="A time limit for the whole quiz.")
+@plain_option
+def command(
+    topics: tuple[str, ...],
+    count: int,
+    seed: str | None,
+    exam: bool,
+    minutes: float | None,
+    plain: bool,
+) -> None:
+    """Take a scored quiz. Misses come first in the next study session."""
+    if minutes is not None and not 0 < minutes <= MOST_MINUTES:
+        raise UsageError(f"--minutes takes a number above 0, up to {MOST_MINUTES}.")
+    collection = opened()
+    seed = ascii(str(SystemRandom().getrandbits(64)) if seed is None else seed)
+    scope = scope_of(collection.db, topics)
+    quiz = start_quiz(collection, scope, seed, time.time(), count=count, exam=exam, minutes=minutes)
+    if plain or not has_terminal():
+        from flashnn.cli.plain_quiz import quiz_plainly
+
+        quiz_plainly(quiz)
+        return
+    from flashnn.ui.app import FlashnnApp
+    from flashnn.ui.quiz import QuizScreen
+
+    FlashnnApp(lambda: QuizScreen(quiz), collection.settings.theme).run()
+    if quiz.results:
+        from flashnn.practice.quiz.score import summary_lines
+
+        say("\n".join(summary_lines(quiz)))

@@ -1,0 +1,1 @@
+"""Judges a typed answer: as a number, as a formula, or as words."""
