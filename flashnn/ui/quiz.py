@@ -29,6 +29,13 @@ from flashnn.ui.widgets.bars import KeyBar, TitleBar
 _LOADED_LATER = ("memory.replay", "practice.grading.grade", "demos.exercises.catalog")
 
 
+class AnswerField(Input):
+    # A priority binding on the screen would overtake the letters that were typed just before it.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.submit", "Answer", key_display="⏎")
+    ]
+
+
 class QuizScreen(Screen[None]):
     HELP = (
         "Pick an option by its number, by the arrows and Enter, or by a click. Each answer is "
@@ -36,14 +43,14 @@ class QuizScreen(Screen[None]):
     )
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "submit", "Answer", key_display="⏎", priority=True),
+        Binding("enter", "submit", "Answer", key_display="⏎"),
         Binding("enter,space", "next", "Next", key_display="⏎", tooltip="Next question"),
         *(Binding(str(n + 1), f"pick({n})", show=False) for n in range(9)),
         Binding("down", "move(1)", show=False, priority=True),
         Binding("up", "move(-1)", show=False, priority=True),
         Binding("space", "pick_cursor", "Pick the option under the cursor", show=False),
         Binding("backspace", "unpick", "Take back the last pick", show=False),
-        Binding("tab", "skip", "Don't know", priority=True),
+        Binding("tab", "skip", "Don't know"),
         Binding("y", "judge(True)", "Yes", tooltip="When asked: I was right"),
         Binding("n", "judge(False)", "No", tooltip="When asked: I was wrong"),
         Binding("d", "demo", "Demo", tooltip="After answering, open the demo"),
@@ -66,8 +73,9 @@ class QuizScreen(Screen[None]):
         self.picks: list[int] = []
         self.cursor: int | None = None
         self._ended = False
+        self._reviewed: Result | None = None  # opened from the results
         self._title, self._sheet, self._banner = TitleBar(), QuizSheet(), Banner()
-        self._field, self._keys = Input(max_length=1000), KeyBar()
+        self._field, self._keys = AnswerField(max_length=1000), KeyBar()
 
     def compose(self) -> ComposeResult:
         yield self._title
@@ -91,7 +99,6 @@ class QuizScreen(Screen[None]):
 
     def _go_on(self, notice: str = "") -> None:
         """To the next question; after the last, to what is still open, and then to the score."""
-        reviewed = self.result if self._ended else None
         self.question = None if self._ended else self.quiz.question(time.time())
         self.result, self.picks, self.cursor = None, [], None
         if self.question:
@@ -105,11 +112,12 @@ class QuizScreen(Screen[None]):
         elif self.quiz.results or self.quiz.timed_out:
             from flashnn.ui.quiz_results import ResultsScreen
 
-            self.app.push_screen(ResultsScreen(self.quiz, reviewed), self._after_results)
+            self.app.push_screen(ResultsScreen(self.quiz, self._reviewed), self._after_results)
         else:
             self.dismiss()
 
     def _after_results(self, wanted: Quiz | Result | None) -> None:
+        self._reviewed = wanted if isinstance(wanted, Result) else None
         if isinstance(wanted, Quiz):
             self.quiz, self._ended = wanted, False
             self._go_on()

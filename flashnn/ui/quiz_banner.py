@@ -50,6 +50,11 @@ class Banner(Widget):
 
     def render(self) -> Content:
         width = min(self.size.width - 2 * MARGIN, WIDEST)
-        notice = Content.styled(self._notice, "$accent").center(self.size.width, True)
-        line = self._line.center(width, True).stylize_before(self._ground)
-        return Content("\n").join([notice, line.pad_left((self.size.width - width) // 2)])
+        notice = Content.styled(self._notice, "$accent")
+        lines = (_centred(notice, width), _centred(self._line, width).stylize_before(self._ground))
+        return Content("\n").join(line.pad_left((self.size.width - width) // 2) for line in lines)
+
+
+def _centred(line: Content, width: int) -> Content:
+    indented = line.pad_left(max(width - line.cell_length, 0) // 2)
+    return indented.truncate(width, ellipsis=True, pad=True)

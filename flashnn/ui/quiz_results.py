@@ -24,8 +24,8 @@ class ResultsScreen(Screen[Quiz | Result | None]):
     """Is dismissed with a quiz to take, a result to look at, or None to stop."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("r", "retry", "Retry the misses"),
         Binding("enter", "review", "Look at the question", key_display="⏎", priority=True),
+        Binding("r", "retry", "Retry the misses"),
         Binding("q,escape", "dismiss", "Finish"),
     ]
     DEFAULT_CSS = """

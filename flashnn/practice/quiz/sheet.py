@@ -24,10 +24,9 @@ class Row(NamedTuple):
 def question_rows(question: Question, picks: Sequence[int] = ()) -> list[Row]:
     rows = [Row(question.prompt), Row()]
     for n, place in enumerate(question.places):
-        if n < len(picks):
-            rows.append(Row(f"{place} → {question.options[picks[n]].text}", " ", "picked"))
-        else:
-            rows.append(Row(f"{place} → …", "▸" if n == len(picks) else " ", "picked"))
+        partner = question.options[picks[n]].text if n < len(picks) else "[…]"
+        label = "▸" if n == len(picks) else " "
+        rows.append(Row(f"{place} → {GAP_OPEN}{partner}{GAP_CLOSE}", label, "picked"))
     rows += [Row()] * bool(question.places)
     width = len(str(len(question.options)))
     for n, option in enumerate(question.options):
@@ -67,7 +66,9 @@ def _choice_rows(question: Question, picks: Sequence[int]) -> Iterator[Row]:
         sign = "✓" if option.right else "✗" if n in picks else " "
         left_out = option.right and n not in picks and question.form is Form.MULTIPLE and picks
         label = f"{n + 1} {sign}"
-        yield Row(option.text + " *(left out)*" * bool(left_out), label, tone)
+        yield Row(
+            option.text + " *(left out)*" * bool(left_out), label, "picked" if left_out else tone
+        )
         if option.why:
             yield Row(option.why, " " * (len(label) + 2), "plain" if n in picks else "faint")
 
