@@ -9,11 +9,19 @@ from urllib.parse import unquote
 from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_line_starts, escape_plain, escaper
 
-__all__ = ["escape_plain", "link_to", "to_markdown", "without_tags"]
+__all__ = [
+    "escape_plain",
+    "link_target",
+    "link_to",
+    "to_markdown",
+    "without_scripts",
+    "without_tags",
+]
 
 MAX_CHARACTERS = 5_000_000
 
 _MARKUP = re.compile(r"[<&\\\[\n\t\xa0`]").search
+_BACKSLASH = "\U0010fff6"  # the converter would double a real one
 _KEPT = re.compile("\U0010fff4(\\d+)\U0010fff5")
 _UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 # Anything else that starts with <, such as List<int>, was meant as text.
@@ -44,12 +52,13 @@ _NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}")
 _EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s+)(?![-*+>|`]|\d+\.|\s)")
 
 
-def to_markdown(field: str) -> str:
+def to_markdown(field: str, hidden: bool = True) -> str:
+    """`hidden` keeps what a style hides, which in Anki a click often reveals."""
     if not _MARKUP(field):
         return escape_plain(field.strip())
     if len(field) > MAX_CHARACTERS:
         raise FlashnnError(f"A field is longer than {MAX_CHARACTERS:,} characters. Shorten it.")
-    return _Conversion().run(field)
+    return _Conversion().run(field, hidden)
 
 
 def without_tags(html: str) -> str:
@@ -62,8 +71,11 @@ def without_scripts(html: str) -> str:
 
 def link_to(name: str, alt: str = "") -> str:
     """A picture or a sound."""
-    target = re.sub(r"[\s()<>\\$`{}|]|%(?=[0-9a-fA-F]{2})", _percent, name)
-    return f"![{re.sub(r'[][$`<>{}|*_]', ' ', alt).strip()}]({target})"
+    return f"![{re.sub(r'[][$`<>{}|*_]', ' ', alt).strip()}]({link_target(name)})"
+
+
+def link_target(name: str) -> str:
+    return re.sub(r"[\s()<>\\$`{}|]|%(?=[0-9a-fA-F]{2})", _percent, name)
 
 
 def _percent(sign: re.Match[str]) -> str:
@@ -80,11 +92,11 @@ class _Conversion:
     def __init__(self) -> None:
         self.kept: list[str] = []
 
-    def run(self, html: str) -> str:
+    def run(self, html: str, hidden: bool) -> str:
         pieces = _CODE.split(without_scripts(html.replace("\U0010fff4", "")))
         pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
         html = "".join(pieces)
-        markdown = _converter()(self._prepared(html))
+        markdown = _converter(hidden)(self._prepared(html)).replace(_BACKSLASH, "\\")
         markdown = re.sub(r"[ \t]+$", "", markdown, flags=re.MULTILINE)
         if "```" not in markdown:
             markdown = re.sub(r"\n{3,}", "\n\n", markdown)
@@ -133,7 +145,7 @@ class _Conversion:
                 else:
                     text = escape_text(re.sub(r"\s+", " ", text))
                     text = escape_line_starts(text, at_start=at_start)
-                pieces.append(escape(text, quote=False))
+                pieces.append(escape(text, quote=False).replace("\\", _BACKSLASH))
                 at_start = at_start and text.isspace()
             if tag:
                 name, copied = tag[2].lower(), tag.end()
@@ -158,7 +170,7 @@ class _Conversion:
 
 
 @cache
-def _converter() -> Callable[[str], str]:
+def _converter(hidden: bool) -> Callable[[str], str]:
     from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
 
     options = ConversionOptions(
@@ -166,7 +178,7 @@ def _converter() -> Callable[[str], str]:
         br_in_tables=True,
         compact_tables=True,
         extract_metadata=False,
-        hidden_content="all",  # Anki templates hide what a click would reveal
+        hidden_content="all" if hidden else "drop",
         preprocessing=PreprocessingOptions(enabled=False),
     )
     return lambda html: convert(html, options).content or ""

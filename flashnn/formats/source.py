@@ -15,12 +15,12 @@ are skipped with their place; pictures written `![](name)` or `![[name]]` are lo
 file and copied; topics and file names are made; a source with no cards is reported.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flashnn.cards.note import Note
 from flashnn.files import read_text
@@ -30,8 +30,10 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+STABLE_ID = "anki-"  # starts the id of a note that is the same note in any file
+
 Place = int | str  # a line or row number, or words such as "Sheet2, row 5"
-Opener = Callable[[], IO[bytes]]
+Opener = Callable[[], Iterable[bytes]]  # a file's content, piece by piece
 
 
 class Claim(IntEnum):
@@ -83,6 +85,7 @@ class Schedule(NamedTuple):
     due_day: int  # as `date.toordinal` counts
     interval: int  # days
     phase: int = Phase.REVIEW
+    step: int = 0
     due_at: int = 0  # the Unix second of a learning step
     suspended: int = 0
     changed_at: int = 0  # Unix milliseconds; 0 for `interval` days before it is due

@@ -1,7 +1,6 @@
 """The pictures and sounds that a card names. They are only ever local files of known types."""
 
 import os
-import re
 import sys
 from contextlib import suppress
 from itertools import product
@@ -14,17 +13,10 @@ from markdown_it.token import Token
 from flashnn.errors import FlashnnError
 from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.formulas import Formula, put_back
+from flashnn.render.media_kinds import KINDS, REMOTE
 from flashnn.render.parse import parse
 from flashnn.text import inert
 
-_SUFFIXES = {
-    "picture": ".png .jpg .jpeg .gif .webp .bmp .tif .tiff .avif .svg",
-    "sound": ".mp3 .ogg .oga .opus .wav .flac .m4a .aac",
-    "video": ".mp4 .webm .mkv .mov .avi .ogv .mpg .mpeg",
-}
-_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-# An address, or a network share, which Windows would contact just to see whether it exists.
-_REMOTE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|[/\\]{2}")
 _ATTACHMENTS = ("", "attachments", "assets", "images", "media")
 
 
@@ -37,7 +29,7 @@ class Media(NamedTuple):
 
     @property
     def remote(self) -> bool:
-        return bool(_REMOTE.match(unquote(self.name)))
+        return bool(REMOTE.match(unquote(self.name)))
 
     def label(self, problem: str = "") -> str:
         """A file that is in order goes unnamed, since its name may give the answer away."""
@@ -72,7 +64,7 @@ def named_by(image: Token, formulas: list[Formula], folder: Path | None) -> Medi
     alt = inert(put_back(words, formulas))
     alt += GAP_CLOSE * (source.count(GAP_CLOSE) > source.count(GAP_OPEN))
     name = inert(unmarked(source))
-    kind = _KINDS.get(PurePosixPath(name).suffix.lower(), "file")
+    kind = KINDS.get(PurePosixPath(name).suffix.lower(), "file")
     media = Media(name, alt, kind, None)
     if kind == "file" or media.remote or folder is None:
         return media
@@ -126,4 +118,4 @@ def _may_hold_code(path: Path) -> bool:
 
 def _is_media_file(path: Path) -> bool:
     """Asked of the resolved path, so that a link called cat.png cannot stand for a program."""
-    return path.suffix.lower() in _KINDS and path.is_file()
+    return path.suffix.lower() in KINDS and path.is_file()

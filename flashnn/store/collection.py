@@ -7,7 +7,8 @@ from flashnn.config import load_settings
 from flashnn.home import Home, find_home
 from flashnn.memory.days import study_day
 from flashnn.settings import Settings
-from flashnn.store.database import connect
+from flashnn.store import journal
+from flashnn.store.database import connect, transaction
 from flashnn.store.deck_files import changes, find_deck_files
 
 
@@ -22,11 +23,13 @@ class Collection(NamedTuple):
     def refresh(self) -> bool:
         """Reads the decks that changed on disk, and says whether any did."""
         files = find_deck_files(self.home, self.settings)
-        if not changes(self.db, files):
+        if not changes(self.db, files) and not journal.is_pending(self.db):
             return False
         from flashnn.store.indexing import update_index
 
-        update_index(self.db, lambda: find_deck_files(self.home, self.settings))
+        with transaction(self.db):
+            journal.finish(self.db, self.home)
+            update_index(self.db, lambda: find_deck_files(self.home, self.settings))
         return True
 
 

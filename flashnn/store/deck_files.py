@@ -73,10 +73,10 @@ def markdown_files(folder: str, seen: set[str], prefix: str = "") -> Iterator[tu
         if entry.is_dir():
             yield from markdown_files(entry.path, seen, f"{name}/")
         elif name[-3:].lower() == ".md" and (entry.is_file() or entry.is_symlink()):
-            yield name, DeckFile(entry.path, _stamp(entry), name[:-3])
+            yield name, DeckFile(entry.path, stamp_of(entry), name[:-3])
 
 
-def _stamp(entry: os.DirEntry[str]) -> str:
+def stamp_of(entry: os.DirEntry[str] | Path) -> str:
     try:
         stat = entry.stat()
     except OSError:

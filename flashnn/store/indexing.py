@@ -25,17 +25,31 @@ class _Difference:
 def update_index(db: sqlite3.Connection, find_files: Callable[[], dict[str, DeckFile]]) -> None:
     with transaction(db):
         files = find_files()  # looked at under the lock: another window may have come first
-        changed = changes(db, files)
-        difference = _Difference()
-        replaced_before = _replaced(db)
-        for key in sorted(changed):
-            if not key.startswith(BUILTIN):
-                _compare(db, key, files.get(key), set(), difference)
-        replaced = _replaced(db)
-        for key in sorted(changed if replaced == replaced_before else changed | set(files)):
-            if key.startswith(BUILTIN):
-                _compare(db, key, files.get(key), replaced, difference)
-        _reconcile(db, difference)
+        index_decks(db, files, changes(db, files), lambda key: read_deck(Path(files[key].path)))
+
+
+def index_decks(
+    db: sqlite3.Connection,
+    files: dict[str, DeckFile],
+    changed: set[str],
+    read: Callable[[str], Deck],
+) -> None:
+    """A changed key that is not among the files is a deck that is gone."""
+    difference = _Difference()
+
+    def compare(key: str, replaced: set[str]) -> None:
+        deck = read(key) if key in files else Deck()
+        _compare(db, key, files.get(key), deck, replaced, difference)
+
+    replaced_before = _replaced(db)
+    for key in sorted(changed):
+        if not key.startswith(BUILTIN):
+            compare(key, set())
+    replaced = _replaced(db)
+    for key in sorted(changed if replaced == replaced_before else changed | set(files)):
+        if key.startswith(BUILTIN):
+            compare(key, replaced)
+    _reconcile(db, difference)
 
 
 def _replaced(db: sqlite3.Connection) -> set[str]:
@@ -47,11 +61,11 @@ def _compare(
     db: sqlite3.Connection,
     key: str,
     file: DeckFile | None,
+    deck: Deck,
     replaced: set[str],
     difference: _Difference,
 ) -> None:
     """Moves the deck's unchanged notes to their new lines, and notes down the rest."""
-    deck = read_deck(Path(file.path)) if file else Deck()
     db.execute("INSERT OR IGNORE INTO decks (key) VALUES (?)", (key,))
     (deck_id,) = db.execute("SELECT id FROM decks WHERE key = ?", (key,)).fetchone()
     builtin = key.startswith(BUILTIN)

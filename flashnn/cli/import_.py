@@ -1,0 +1,97 @@
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from flashnn.cli.options import opened
+from flashnn.cli.output import json_option, print_json, say
+from flashnn.errors import FlashnnError
+from flashnn.formats.registry import FORMATS
+from flashnn.formats.source import Options
+from flashnn.practice.importing.importer import OnProgress, Request, import_files
+from flashnn.practice.importing.report import Report
+from flashnn.text import inert
+
+PREVIEWED_CARDS = 200
+QUIET_SECONDS = 0.3  # a quicker import shows no bar
+
+
+@click.command("import")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--topic", "-t", default="", metavar="TOPIC", help="Put the decks under this topic.")
+@click.option(
+    "--format",
+    "format_name",
+    default="",
+    metavar="FORMAT",
+    help=f"One of {', '.join(FORMATS)}. By default, told from the content.",
+)
+@click.option(
+    "--front", default="", metavar="COLUMN", help="The questions' column: name or number."
+)
+@click.option("--back", default="", metavar="COLUMN", help="The answers' column: name or number.")
+@click.option("--separator", default="", metavar="TEXT", help="What stands between two columns.")
+@click.option("--dry-run", is_flag=True, help="Show the cards and change nothing.")
+@json_option
+def command(
+    paths: tuple[Path, ...],
+    topic: str,
+    format_name: str,
+    front: str,
+    back: str,
+    separator: str,
+    dry_run: bool,
+    as_json: bool,
+) -> None:
+    """Turn Anki packages, tables, Markdown and notes into decks."""
+    request = Request(paths, topic, format_name.lower(), Options(front, back, separator), dry_run)
+    with _progress_bar() as progress:
+        report = import_files(opened(), request, time.time(), progress)
+    if as_json:
+        print_json(report.as_json())
+    else:
+        _tell(report)
+    if not report.found_cards:
+        last = report.skipped[-1]
+        raise FlashnnError(f"Nothing was imported. {last.where}: {last.reason.rstrip('.')}.")
+
+
+def _tell(report: Report) -> None:
+    if report.preview:
+        from flashnn.render.markdown import one_line
+
+        for topic, card in report.preview[:PREVIEWED_CARDS]:
+            say(f"{topic}: {one_line(card.front)}\n    {one_line(card.back)}")
+        if (more := len(report.preview) - PREVIEWED_CARDS) > 0:
+            say(f"... and {more:,} more; --json lists them all.")
+        say()
+    skips = (f"Skipped {skip.where}: {skip.reason}" for skip in report.skipped)
+    say("\n".join([*skips, *report.file_lines(), *report.notices, report.headline()]))
+
+
+@contextmanager
+def _progress_bar() -> Iterator[OnProgress]:
+    if not sys.stderr.isatty():
+        yield lambda doing, done: None
+        return
+    from threading import Timer
+
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (BarColumn(24), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+    bar = Progress(*columns, console=Console(stderr=True), transient=True)
+    task = bar.add_task("Importing", total=1)
+    timer = Timer(QUIET_SECONDS, bar.start)
+    timer.start()
+    try:
+        yield lambda doing, done: bar.update(task, description=inert(doing), completed=done)
+    finally:
+        timer.cancel()
+        timer.join()
+        bar.stop()

@@ -1,0 +1,39 @@
+"""The places where Markdown names a picture or a sound."""
+
+import re
+from collections.abc import Callable
+from urllib.parse import unquote
+
+from flashnn.render.media_kinds import KINDS, REMOTE
+
+_LINK = re.compile(
+    r"^[ \t]*(```|~~~)(?s:.*?)^[ \t]*\1|`[^`\n]+`"  # code names nothing
+    r"|!\[\[(?P<embed>[^][|\n]+)(?:\|[^][\n]*)?\]\]"
+    r"|!\[(?:[^][\n]|\[[^][\n]*\])*+\]\([ \t]*+"
+    r"(?:<(?P<angled>[^<>\n]+)>|(?P<bare>(?:[^\s()]|\([^\s()]*\))++))",
+    re.MULTILINE,
+)
+
+
+def is_media(name: str) -> bool:
+    return f".{name.rpartition('.')[2].lower()}" in KINDS and "." in name
+
+
+def is_remote(name: str) -> bool:
+    return bool(REMOTE.match(unquote(name)))
+
+
+def relink(markdown: str, target: Callable[[str], str | None]) -> str:
+    """Each name as `target` gives it, or as it is for None."""
+
+    def replace(link: re.Match[str]) -> str:
+        kind = link.lastgroup
+        if not kind or (kind == "embed" and not is_media(link[kind].strip())):
+            return link[0]
+        if (new := target(link[kind].strip())) is None:
+            return link[0]
+        if kind == "embed":
+            return f"![]({new})"
+        return link.string[link.start() : link.start(kind) - (kind == "angled")] + new
+
+    return _LINK.sub(replace, markdown) if "![" in markdown else markdown

@@ -1,0 +1,59 @@
+"""The files that the named paths stand for, each read by the reader of its format."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from flashnn.errors import FlashnnError
+from flashnn.formats.links import is_media
+from flashnn.formats.registry import detect, reader_of
+from flashnn.formats.source import Options, Skip, Source, SourceFile
+
+MAX_FILES = 100_000
+_IN_FOLDERS = ".md .markdown .txt .text .csv .tsv .tab .xlsx .xls .xlsm .ods .apkg .colpkg"
+
+
+class Wanted(NamedTuple):
+    path: Path
+    folder: Path | None = None  # the named folder that it was found in
+
+
+def files_in(paths: Sequence[Path], skipped: list[Skip]) -> list[Wanted]:
+    wanted: dict[Path, Wanted] = {}
+    for path in paths:
+        if not path.exists():
+            raise FlashnnError(f"There is no file or folder {path}.")
+        if not path.is_dir() and not path.is_file():
+            raise FlashnnError(f"{path} is not an ordinary file. Save its text to one.")
+        for file in _walk(path, skipped) if path.is_dir() else [Wanted(path)]:
+            wanted.setdefault(file.path.resolve(), file)
+            if len(wanted) + len(skipped) > MAX_FILES:
+                raise FlashnnError(f"{path} holds over {MAX_FILES:,} files. Name a smaller folder.")
+    return list(wanted.values())
+
+
+def _walk(top: Path, skipped: list[Skip]) -> Iterator[Wanted]:
+    def unreadable(error: OSError) -> None:
+        skipped.append(Skip(error.filename, f"it cannot be read: {error.strerror}"))
+
+    inside = top.resolve()
+    for folder, folders, names in os.walk(top, onerror=unreadable):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+            if is_media(path.name):
+                continue
+            if path.suffix.lower() not in _IN_FOLDERS.split():
+                skipped.append(Skip(str(path), "not a usual deck file; name it to import it"))
+            elif not path.is_file() or not path.resolve().is_relative_to(inside):
+                skipped.append(Skip(str(path), "it leads out of the folder; name it to import it"))
+            else:
+                yield Wanted(path, top)
+
+
+def read_source(path: Path, format_name: str, options: Options) -> tuple[str, Source]:
+    file = SourceFile(path)
+    if name := format_name or detect(file):
+        return name, reader_of(name).read(file, options)
+    why = "its format is not known; set one with --format" if file.text.strip() else "it is empty"
+    return "unknown", Source(path, why_empty=why)

@@ -1,0 +1,80 @@
+"""Finds the stored card for each of a source's schedules, and hands its history to the log."""
+
+from typing import Any
+
+import numpy as np
+
+from flashnn.formats.source import History, Schedule, Source
+from flashnn.memory.days import day_start
+from flashnn.memory.progress import Entry, Outcome, Phase
+from flashnn.practice.importing.offer import Offer
+from flashnn.practice.importing.shelf import key_of
+from flashnn.store.bulk import Integers
+from flashnn.store.collection import Collection
+from flashnn.store.outside_history import Standing, merge_history
+
+_FIRST_DAY = 719_170  # a week into 1970: log ids cannot tell an earlier time
+_CARDS = """
+    SELECT source, CASE kind WHEN 'cloze' THEN gap WHEN 'reversed' THEN 2 ELSE 1 END, c.id
+    FROM cards c CROSS JOIN notes n ON n.id = note_id WHERE present"""
+
+
+def bring_history(
+    collection: Collection,
+    source: Source,
+    offers: list[Offer],
+    decks: list[str],
+    stand_ins: dict[str, str],
+    now: float,
+) -> int:
+    """`offers` has one for each draft. Returns how many answers were new."""
+    drafts, schedules, entries = source.history or _of_drafts(source)
+    source.history = None  # so that the arrays can be freed as they are narrowed
+    card_ids = _card_ids(collection, offers, drafts, schedules, decks, stand_ins)
+    found, columns = np.unique(card_ids, return_index=True)
+    found, columns = found[found > 0], columns[found > 0]
+    if not found.size:
+        return 0
+    chosen = np.zeros_like(card_ids)
+    chosen[columns] = found
+    entries[0] = chosen[entries[0]]
+    if not entries[0].all():
+        entries = entries[:, entries[0] > 0]
+    given: Any = Schedule._make(schedules[:, columns])
+    hour = collection.settings.rollover_hour
+    last_day = np.clip(given.due_day - given.interval, _FIRST_DAY, collection.day(now))
+    days, day_of_card = np.unique(last_day, return_inverse=True)
+    starts = np.array([int(day_start(day, hour)) * 1000 for day in days.tolist()])[day_of_card]
+    reviewed_at = np.where(given.phase == Phase.NEW, 0, starts)
+    changed_at = np.where(given.changed_at > 0, given.changed_at, starts).clip(max=int(now * 1000))
+    outcome = Outcome(given.phase, given.step, given.due_day, given.due_at)
+    standing = Standing(found, outcome, given.interval, given.suspended, reviewed_at, changed_at)
+    return merge_history(collection.db, standing, entries, hour)
+
+
+def _of_drafts(source: Source) -> History:
+    rows = [(n, *schedule) for n, draft in enumerate(source.drafts) for schedule in draft.schedules]
+    columns = np.array(rows, np.int64).T
+    return History(columns[0], columns[1:], np.zeros((len(Entry._fields), 0), np.int64))
+
+
+def _card_ids(
+    collection: Collection,
+    offers: list[Offer],
+    drafts: Integers,
+    schedules: Integers,
+    decks: list[str],
+    stand_ins: dict[str, str],
+) -> Integers:
+    """0 for a card that was skipped, or that the user has deleted."""
+    stored = {}
+    in_deck = f"{_CARDS} AND deck_id = (SELECT id FROM decks WHERE key = ?)"
+    everywhere = [(_CARDS, ())] if stand_ins else []
+    for query, values in [*everywhere, *((in_deck, (deck,)) for deck in decks)]:
+        for text, sibling, card_id in collection.db.execute(query, values):
+            stored[key_of(text), sibling] = card_id
+    places = zip(drafts.tolist(), schedules[0].tolist(), strict=True)
+    sections = (offers[draft].of_note[note] for draft, note in places)
+    keys = (key_of(stand_ins.get(text, text)) for text in sections)
+    cards = zip(keys, schedules[1].tolist(), strict=True)
+    return np.array([stored.get(card, 0) for card in cards], np.int64)

@@ -1,0 +1,200 @@
+"""Brings one source's decks into the collection, over whatever an earlier import of it made."""
+
+from hashlib import sha256
+from itertools import accumulate, count
+from pathlib import Path
+
+from flashnn.cards.card import cards_of
+from flashnn.cards.deck import Deck, front_matter_for, parse_deck, read_deck
+from flashnn.cards.reader import Section, parse_note
+from flashnn.practice.importing.media import MediaStore
+from flashnn.practice.importing.names import deck_key
+from flashnn.practice.importing.offer import Offer
+from flashnn.practice.importing.report import Report
+from flashnn.practice.importing.shelf import Origin, Shelf, has_id, key_of
+from flashnn.store.deck_files import DeckFile
+from flashnn.store.indexing import index_decks
+from flashnn.store.journal import PROMISED
+from flashnn.text import plural
+
+
+class Merge:
+    """`files` is every deck file, and is kept up to date for the next source."""
+
+    def __init__(
+        self, shelf: Shelf, media: MediaStore, files: dict[str, DeckFile], report: Report
+    ) -> None:
+        self.shelf, self.media, self.files, self.report = shelf, media, files, report
+        self.staging = media.staging
+        self.decks: list[str] = []  # those that hold the source's cards afterwards
+        self.stand_ins: dict[str, str] = {}  # for a section left out, the one that was there
+        self._written: dict[str, Deck] = {}
+
+    def run(self, path: str, offers: list[Offer], *, topic_given: bool) -> None:
+        shelf = self.shelf
+        held = shelf.holders(key_of(text) for offer in offers for text in offer.sections)
+        same_file = shelf.same_file(path, offers, held)
+        topics = {offer.topic for offer in offers} if topic_given else None
+        earlier = list(dict.fromkeys(same_file + shelf.other_copies(held, topics)))
+        targets = self._targets(offers, earlier, topic_given)
+        settled = {
+            deck
+            for offer, deck in zip(offers, targets, strict=True)
+            if deck and shelf.origins[deck].offered == offer.digest
+        }
+        stale = [deck for deck in earlier if deck not in settled]
+        before = self._card_ids(stale)
+        old = {text for deck in stale for text in shelf.notes[deck].values()}
+        kept = self._clear(stale, offers, same_file)
+        changing = 0
+        for offer, deck in zip(offers, targets, strict=True):
+            if deck in settled:
+                self._leave(deck, offer, path)
+                continue
+            sections = self._not_elsewhere(offer, held, stale)
+            fresh = offer.count([text for text in sections if text not in old] if old else sections)
+            changing += fresh
+            self.report.unchanged += offer.count(offer.sections) - fresh
+            if sections:
+                self._write(deck or self._free_key(offer.topic), offer, sections, kept, path)
+        for deck, sections in list(kept.items()):
+            origin = shelf.origins[deck]
+            if sections:
+                self._write(deck, Offer(origin.name, origin.topic), [], kept, origin.path)
+            else:
+                shelf.changed(deck, None)
+                del self.files[deck]
+        index_decks(shelf.db, self.files, {*stale, *self._written}, self._read)
+        added = (
+            min(changing, len(self._card_ids(list(self._written)) - before)) if old else changing
+        )
+        self.report.added += added
+        self.report.updated += changing - added
+
+    def _targets(self, offers: list[Offer], earlier: list[str], topic_given: bool) -> list[str]:
+        """The deck that each offer is a version of, or ""."""
+        origins = self.shelf.origins
+        by_name = {origins[deck].name: deck for deck in reversed(earlier)}
+        targets = []
+        for offer in offers:
+            deck = by_name.pop(offer.name, "")
+            if deck and not topic_given:
+                offer.topic = origins[deck].topic
+            targets.append(deck if deck and origins[deck].topic == offer.topic else "")
+        return targets
+
+    def _leave(self, deck: str, offer: Offer, path: str) -> None:
+        """The source has nothing new for the deck, so any edits of the user's stay."""
+        self.shelf.origins[deck] = self.shelf.origins[deck]._replace(path=path)
+        self.report.unchanged += offer.count(offer.sections)
+        self.report.media += self.media.place(offer.media, deck)
+        self.decks.append(deck)
+
+    def _clear(
+        self, stale: list[str], offers: list[Offer], same_file: list[str]
+    ) -> dict[str, list[str]]:
+        """Moves the decks to the backups, and returns the sections of each that are to stay."""
+        kept = self._not_offered(stale, offers)
+        for deck, sections in kept.items():
+            origin, file = self.shelf.origins[deck], self.staging.current(deck)
+            edited = not file or sha256(file.read_bytes()).hexdigest() != origin.written
+            backup = self.staging.home.root / self.staging.displace(deck)
+            if edited:
+                self.report.notices.append(
+                    f"You had edited {deck}, and its source has changed too. The source's cards "
+                    f"replace your versions of them; your file is kept as {backup}."
+                )
+            # A package may be any part of a collection, so what it lacks was not deleted.
+            follows = deck in same_file and not edited and not origin.mixed
+            if sections and follows and not has_id(key_of(sections[0])):
+                removed = sum(len(cards_of(parse_note(text))) for text in sections)
+                self.report.removed += removed
+                self.report.notices.append(
+                    f"{plural(removed, 'card')} of {deck} left the source and the deck. Any "
+                    f"history is kept, and the old deck is {backup}."
+                )
+                sections.clear()
+        return kept
+
+    def _not_offered(self, stale: list[str], offers: list[Offer]) -> dict[str, list[str]]:
+        """Each deck's sections of which the source has no version, as the index will judge."""
+        if not stale:
+            return {}
+        from flashnn.cards.identity import Sighting, match_notes
+
+        notes = self.shelf.notes
+        offered = {key_of(text): cards for offer in offers for text, cards in offer.cards.items()}
+        had = {key for deck in stale for key in notes[deck]}
+        gone = [(d, text) for d in stale for key, text in notes[d].items() if key not in offered]
+        unnamed = [place for place in gone if not has_id(key_of(place[1]))]
+        old = [cards_of(parse_note(text))[0] for _, text in unnamed]
+        new = [cards[0] for key, cards in offered.items() if key not in had]
+        pairs = match_notes(*([Sighting(c, 0, c.note.id) for c in side] for side in (old, new)))
+        edited = {unnamed[index] for index in pairs.values()}
+        kept: dict[str, list[str]] = {deck: [] for deck in stale}
+        for deck, text in gone:
+            if (deck, text) not in edited:
+                kept[deck].append(text)
+        return kept
+
+    def _not_elsewhere(self, offer: Offer, held: dict[str, str], stale: list[str]) -> list[str]:
+        """Without the notes that are in the topic already, or that the user has moved away."""
+        twins = self.shelf.twins(offer.topic, but=[*stale, *self._written])
+        if not twins and not held:
+            return offer.sections
+        rewritten = set(stale)
+        found = {text: twins[text] for text in offer.sections if text in twins}
+        for text in offer.sections:
+            if has_id(key := key_of(text)) and key in held and held[key] not in rewritten:
+                found[text] = text
+        if offer.text and len(found) < len(offer.cards):
+            return offer.sections
+        if found:
+            cards = plural(offer.count(list(found)), "card")
+            self.report.notices.append(f"Other decks already hold {cards} of {offer.topic}.")
+        self.stand_ins |= found
+        return [text for text in offer.sections if text not in found]
+
+    def _free_key(self, topic: str) -> str:
+        taken = {deck.casefold() for deck in self.shelf.topics}  # some disks ignore case
+        keys = (deck_key(topic, copy) for copy in count(1))
+        return next(k for k in keys if k.casefold() not in taken and not self.staging.current(k))
+
+    def _write(
+        self, key: str, offer: Offer, sections: list[str], kept: dict[str, list[str]], path: str
+    ) -> None:
+        others = kept.pop(key, [])
+        by_path = key == f"decks/{offer.topic}.md"
+        if offer.text:
+            text = offer.text_under(offer.topic, by_path)
+            deck = parse_deck("\n\n".join([text.rstrip(), *others]) + "\n" if others else text)
+        else:
+            deck = _deck_of("" if by_path else front_matter_for(offer.topic), sections + others)
+            deck.topic = offer.topic
+        deck.parsed = offer.cards
+        staged = self.staging.stage([deck.text.encode()], durable=not self.report.dry_run)
+        deck.text = ""
+        self.staging.place(staged.name, key)
+        self.report.media += self.media.place(offer.media, key)
+        self.files[key] = DeckFile(staged.name, PROMISED, offer.topic)
+        self.shelf.changed(key, offer.topic)
+        origin = Origin(path, offer.name, offer.topic, offer.digest, staged.digest, bool(others))
+        self.shelf.origins[key] = origin
+        self._written[key] = deck
+        if sections:
+            self.decks.append(key)
+
+    def _read(self, key: str) -> Deck:
+        return self._written.get(key) or read_deck(Path(self.files[key].path))
+
+    def _card_ids(self, decks: list[str]) -> set[int]:
+        query = "SELECT c.id FROM decks d JOIN cards c ON deck_id = d.id WHERE key = ? AND present"
+        return {card for deck in decks for (card,) in self.shelf.db.execute(query, (deck,))}
+
+
+def _deck_of(front_matter: str, sections: list[str]) -> Deck:
+    """What reading the file would give, without reading it."""
+    heights = [text.count("\n") + 2 for text in sections]
+    lines = accumulate(heights, initial=front_matter.count("\n") + 1)
+    text = front_matter + "\n\n".join(sections) + "\n"
+    return Deck(text, sections=list(map(Section._make, zip(lines, sections, strict=False))))

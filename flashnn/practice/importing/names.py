@@ -1,0 +1,21 @@
+"""File names made from a stranger's words, safe on every system."""
+
+import re
+from unicodedata import normalize
+
+MAX_DEPTH = 8  # folders; a deeper topic is named in the front matter
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"/\\|?*]+')
+_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
+
+
+def safe_name(name: str, limit: int = 80) -> str:
+    """One part of a path, of at most `limit` bytes: never hidden, never `..`."""
+    name = _UNSAFE.sub("-", normalize("NFC", name)).encode()[:limit].decode(errors="ignore")
+    name = name.strip(". ") or "unnamed"
+    return f"_{name}" if _DEVICE.match(name) else name
+
+
+def deck_key(topic: str, copy: int) -> str:
+    path = "/".join(safe_name(part) for part in topic.split("/")[:MAX_DEPTH])
+    return f"decks/{path}{f'-{copy}' if copy > 1 else ''}.md"

@@ -1,0 +1,95 @@
+"""A reader's draft as the sections of a deck: checked, without repeats, with its media found."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+
+from flashnn.cards.card import Card, cards_of
+from flashnn.cards.deck import clean_topic, front_matter_for, parse_deck, without_front_matter
+from flashnn.cards.note import CardError, Note
+from flashnn.cards.reader import MAX_CARD_CHARACTERS
+from flashnn.cards.writer import write_note
+from flashnn.formats.source import Draft, Place, Source
+from flashnn.practice.importing.media import SourceMedia
+from flashnn.text import inert
+
+
+@dataclass
+class Offer:
+    """One deck as the source has it."""
+
+    name: str  # the topic that the source gives it, by which a later version is known
+    topic: str = ""  # where it goes
+    sections: list[str] = field(default_factory=list)
+    cards: dict[str, list[Card]] = field(default_factory=dict)  # by section
+    of_note: list[str] = field(default_factory=list)  # each draft note's section; "" if skipped
+    media: set[str] = field(default_factory=set)
+    text: str = ""  # the whole file, if it is to be kept as it is
+
+    @cached_property
+    def digest(self) -> str:
+        return sha256((self.text or "\n\n".join(self.sections)).encode()).hexdigest()
+
+    def count(self, sections: list[str]) -> int:
+        return sum(map(len, map(self.cards.__getitem__, sections)))
+
+    def text_under(self, topic: str, by_path: bool) -> str:
+        """The kept text, with front matter only if it would otherwise get another topic."""
+        if topic == self.name or (by_path and not self.name):
+            return self.text
+        deck = parse_deck(self.text)
+        return front_matter_for(topic, deck.aliases, deck.order) + without_front_matter(self.text)
+
+
+def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:
+    if draft.text:
+        return _as_it_is(draft.text, source, media)
+    offer = Offer(clean_topic(inert(draft.topic)))
+    first_seen: dict[str, Place] = {}
+    for note, place in zip(draft.notes, draft.places, strict=True):
+        if "![" in note.question or "![" in note.answer:
+            question, answer = (media.relinked(side, offer.media) for side in note[:2])
+            note = note._replace(question=question, answer=answer)
+        section = write_note(note)
+        try:
+            if section in first_seen:
+                first = first_seen[section]
+                raise CardError(f"it repeats {'line ' * isinstance(first, int)}{first}")
+            if "\r" in section or "\0" in section or not section.isascii():
+                note, section = _storable(note, section)
+            if len(section) > MAX_CARD_CHARACTERS:
+                raise CardError(f"the card is longer than {MAX_CARD_CHARACTERS:,} characters")
+            offer.cards[section] = cards_of(note)
+        except CardError as error:
+            source.skip(place, str(error))
+            section = ""
+        else:
+            first_seen[section] = place
+        offer.of_note.append(section)
+    offer.sections = list(offer.cards)
+    return offer
+
+
+def _storable(note: Note, section: str) -> tuple[Note, str]:
+    """Without what would not be read back from a file, or make it look like no text at all."""
+    clean = section.encode(errors="replace").decode().replace("\0", "\ufffd")
+    if clean == section and "\r" not in section:
+        return note, section
+    from flashnn.cards.reader import parse_note
+
+    note = parse_note(clean)
+    question, answer = (side.replace("\r\n", "\n").replace("\r", "\n") for side in note[:2])
+    note = note._replace(question=question, answer=answer)
+    return note, write_note(note).replace("\r", " ")
+
+
+def _as_it_is(text: str, source: Source, media: SourceMedia) -> Offer:
+    used: set[str] = set()
+    deck = parse_deck(media.relinked(text, used, keep_paths=True))
+    offer = Offer(deck.topic, media=used, text=deck.text)
+    for section, cards in deck.cards(deck.sections):
+        offer.sections.append(section.source)
+        offer.cards[section.source] = cards
+    for problem in sorted(deck.problems):
+        source.skip(problem.line, problem.message)
+    return offer

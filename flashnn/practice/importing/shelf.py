@@ -1,0 +1,124 @@
+"""What the collection holds already, and which of its decks came from which source."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from flashnn.cards.reader import parse_note
+from flashnn.cards.writer import write_note
+from flashnn.formats.source import STABLE_ID
+from flashnn.practice.importing.offer import Offer
+from flashnn.store.database import recall, remember
+from flashnn.store.deck_files import BUILTIN
+from flashnn.store.topics import fold
+
+_ID_COMMENT = f"<!-- id: {STABLE_ID}"
+_SECTIONS = """
+    SELECT n.source FROM decks d CROSS JOIN cards c ON c.deck_id = d.id
+    CROSS JOIN notes n ON n.id = c.note_id
+    WHERE d.key = ? AND c.present GROUP BY c.line, n.id ORDER BY c.line"""
+
+
+class Origin(NamedTuple):
+    """Where an imported deck came from."""
+
+    path: str
+    name: str  # as `Offer.name`
+    topic: str
+    offered: str  # the digest of the offer
+    written: str  # the digest of the file, to tell whether the user has edited it
+    mixed: bool  # it also holds notes that the source does not
+
+
+def key_of(section: str) -> str:
+    """What a note is known by from one import to the next: its source's id, or else its text."""
+    start = section.rfind(_ID_COMMENT)
+    return section if start < 0 else section[start : section.find("-->", start)]
+
+
+def has_id(key: str) -> bool:
+    return key.startswith(_ID_COMMENT)
+
+
+class Shelf:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self.db = db
+        self.topics = dict(db.execute("SELECT key, topic FROM decks WHERE stamp != ''"))
+        recalled = recall(db, "imports", {}).items()
+        self.origins = {deck: Origin(*origin) for deck, origin in recalled if deck in self.topics}
+        self.notes: dict[str, dict[str, str]] = defaultdict(dict)  # sections by deck and key
+        self._holders: dict[str, str] = {}
+        self._unlisted = [deck for deck in self.topics if not deck.startswith(BUILTIN)]
+
+    def save(self) -> None:
+        remember(self.db, "imports", self.origins)
+
+    def changed(self, deck: str, topic: str | None) -> None:
+        """The deck was rewritten or, with no topic, removed."""
+        self.notes.pop(deck, None)
+        self._unlisted.append(deck)
+        if topic is None:
+            del self.topics[deck], self.origins[deck]
+        else:
+            self.topics[deck] = topic
+
+    def holders(self, keys: Iterable[str]) -> dict[str, str]:
+        """A deck of the user's that has each key, if one does."""
+        while self._unlisted:
+            deck = self._unlisted.pop()
+            self.notes[deck] = {
+                key_of(text): text for (text,) in self.db.execute(_SECTIONS, (deck,))
+            }
+            self._holders.update(dict.fromkeys(self.notes[deck], deck))
+        if not self._holders:
+            return {}
+        held = ((key, self._holders[key]) for key in keys if key in self._holders)
+        return {key: deck for key, deck in held if key in self.notes[deck]}
+
+    def twins(self, topic: str, but: Iterable[str]) -> dict[str, str]:
+        """The sections of a topic's other decks, by how an import would write them."""
+        others = {deck for deck, its in self.topics.items() if its.casefold() == fold(topic)}
+        twins = {}
+        for deck in others.difference(but):
+            for (text,) in self.db.execute(_SECTIONS, (deck,)):
+                twins[text] = twins[write_note(parse_note(text))] = text
+        return twins
+
+    def same_file(self, path: str, offers: list[Offer], held: dict[str, str]) -> list[str]:
+        """The decks made from this path, unless another source has since taken its name."""
+        decks = [deck for deck, origin in self.origins.items() if origin.path == path]
+        old = [text for deck in decks for text in self.notes[deck].values()]
+        enough = min(len(old), sum(len(offer.sections) for offer in offers)) / 2
+        if not old or sum(map(set(decks).__contains__, held.values())) >= enough:
+            return decks
+        if {self.origins[deck].offered for deck in decks} & {offer.digest for offer in offers}:
+            return decks  # it is the user who has rewritten them
+        notes = [cards[0].note for offer in offers for cards in offer.cards.values()]
+        questions, answers = {note.question for note in notes}, Counter(n.answer for n in notes)
+        alike = sum(
+            note.question in questions or (len(note.answer) > 5 and answers[note.answer] == 1)
+            for note in map(parse_note, old)
+        )
+        if alike >= enough and not has_id(key_of(old[0])):
+            return decks
+        for deck in decks:
+            self.origins[deck] = self.origins[deck]._replace(path="")
+        return []
+
+    def other_copies(self, held: dict[str, str], topics: set[str] | None) -> list[str]:
+        """Imported decks that share an id with the source, or most of their notes."""
+        shared = Counter(held.values())
+        by_id = {deck for key, deck in held.items() if has_id(key)}
+        return [
+            deck
+            for deck, count in shared.items()
+            if deck in self.origins
+            and (
+                deck in by_id
+                or (
+                    2 * count > len(self.notes[deck])
+                    and (topics is None or self.origins[deck].topic in topics)
+                )
+            )
+        ]

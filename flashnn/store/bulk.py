@@ -1,0 +1,87 @@
+"""Whole columns of integers to and from SQLite. A Python object for each value would cost more
+than the rest of an import, so narrow columns travel packed into one number."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+_ROWS_AT_ONCE = 500
+
+
+def read_columns(
+    db: sqlite3.Connection, source: str, columns: Sequence[tuple[str, int]]
+) -> list[Integers]:
+    """Each column is an SQL expression and its bits; with fewer than 63, it is never negative."""
+    places = _places([bits for _, bits in columns])
+    words: dict[int, list[str]] = {}
+    for (expression, bits), (word, shift) in zip(columns, places, strict=True):
+        masked = f"(({expression}) & {2**bits - 1}) << {shift}" if bits < 63 else f"{expression}"
+        words.setdefault(word, []).append(f"({masked})")
+    lists = (f"group_concat(coalesce({' | '.join(parts)} | 0, 0))" for parts in words.values())
+    row = db.execute(f"SELECT {', '.join(lists)} FROM {source}").fetchone()
+    packed = [np.fromstring(text or "", np.int64, sep=",") for text in row]
+    return [
+        packed[word] >> shift & 2**bits - 1 if bits < 63 else packed[word]
+        for (_, bits), (word, shift) in zip(columns, places, strict=True)
+    ]
+
+
+def insert_columns(db: sqlite3.Connection, table: str, columns: Mapping[str, Any]) -> None:
+    """The first column is an array. Any other may be one number for all rows."""
+    count = len(next(iter(columns.values())))
+    if not count:
+        return
+    lows = [int(np.min(values)) for values in columns.values()]
+    highs = [int(np.max(values)) for values in columns.values()]
+    widths = [(high - low).bit_length() for low, high in zip(lows, highs, strict=True)]
+    places = _places(widths)
+    packed = np.zeros((places[-1][0] + 1, count), np.int64)
+    selected = []
+    for values, low, bits, (word, shift) in zip(
+        columns.values(), lows, widths, places, strict=True
+    ):
+        if bits:
+            packed[word] |= (values - np.int64(low)) << shift
+        field = f"(column{word + 1}{f' >> {shift}' if shift else ''} & {2**bits - 1})"
+        selected.append(f"{field}{f' + {low}' if low else ''}" if bits else str(low))
+    insert = f"INSERT INTO {table} ({', '.join(columns)}) SELECT {', '.join(selected)} FROM"
+    marks = f"({', '.join('?' * len(packed))})"
+    whole = count - count % _ROWS_AT_ONCE
+    batches = (
+        packed[:, start : start + _ROWS_AT_ONCE].T.ravel().tolist()
+        for start in range(0, whole, _ROWS_AT_ONCE)
+    )
+    db.executemany(f"{insert} (VALUES {', '.join([marks] * _ROWS_AT_ONCE)})", batches)
+    db.executemany(f"{insert} (VALUES {marks})", packed[:, whole:].T.tolist())
+
+
+@contextmanager
+def indexes_rebuilt(db: sqlite3.Connection, table: str, adding: int) -> Iterator[None]:
+    """Inside a transaction: when a table will more than double, it is quicker to index it after."""
+    indexes = []
+    if adding > 10_000 and db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] < adding:
+        query = """SELECT name, sql FROM sqlite_master
+            WHERE type = 'index' AND tbl_name = ? AND sql IS NOT NULL"""
+        indexes = db.execute(query, (table,)).fetchall()
+    for name, _ in indexes:
+        db.execute(f"DROP INDEX {name}")
+    yield
+    for _, create in indexes:
+        db.execute(create)
+
+
+def _places(widths: Sequence[int]) -> list[tuple[int, int]]:
+    """The word and the shift of each column."""
+    places, word, used = [], 0, 0
+    for bits in widths:
+        if used and used + bits > 63:
+            word, used = word + 1, 0
+        places.append((word, used))
+        used += bits
+    return places

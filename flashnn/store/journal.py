@@ -1,0 +1,48 @@
+"""Makes files change together with the database, even if the process is killed between the two.
+
+New files are staged first. The moves that put them in place are committed with the rows that
+describe them, and are then made by whichever process comes next.
+"""
+
+import errno
+import sqlite3
+from collections.abc import Sequence
+
+from flashnn.home import Home
+from flashnn.store.database import recall, remember, transaction
+from flashnn.store.deck_files import stamp_of
+
+PROMISED = "promised"  # the stamp of a deck that is indexed and not yet in place
+_KEY = "moves"
+
+Move = tuple[str, str]  # from and to, relative to the home
+
+
+def promise(db: sqlite3.Connection, moves: Sequence[Move]) -> None:
+    remember(db, _KEY, moves)
+
+
+def is_pending(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM meta WHERE key = ?", (_KEY,)).fetchone() is not None
+
+
+def finish(db: sqlite3.Connection, home: Home) -> None:
+    """No move replaces a file, so the list can be run again from its start."""
+    with transaction(db):
+        for origin, key in recall(db, _KEY, ()):
+            source, target = home.root / origin, home.root / key
+            if not source.exists() or target.exists():
+                continue
+            target.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                source.rename(target)
+            except OSError as error:
+                if error.errno != errno.EXDEV:  # decks/ may be a link to another disk
+                    raise
+                from flashnn.files import write_whole
+
+                write_whole(target, source.read_bytes())
+                source.unlink()
+            query = "UPDATE decks SET stamp = ? WHERE key = ? AND stamp = ?"
+            db.execute(query, (stamp_of(target), key, PROMISED))
+        db.execute("DELETE FROM meta WHERE key = ?", (_KEY,))

@@ -1,0 +1,120 @@
+"""Merges another program's reviews and due dates into the log. Doing it again changes nothing."""
+
+import sqlite3
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from flashnn.memory.days import study_days
+from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress
+from flashnn.memory.replay import Entries, States, advance, replay
+from flashnn.store import log
+from flashnn.store.bulk import Integers, indexes_rebuilt, insert_columns, read_columns
+from flashnn.store.database import among
+
+_CLOCK_SLACK = 1000  # milliseconds: Anki stamps a card in whole seconds
+
+
+class Standing(NamedTuple):
+    """Where the other program has each card. The ids are in ascending order."""
+
+    card_id: Integers
+    outcome: Any  # an Outcome of arrays
+    interval: Integers
+    suspended: Integers
+    reviewed_at: Integers  # Unix milliseconds; counts for a card that comes with no entries
+    changed_at: Integers
+
+
+class _Known(NamedTuple):
+    """What the log already holds about each card."""
+
+    ids: Integers
+    own_at: Integers  # the time of the user's latest act in flashnn
+    imported_at: Integers
+    own_suspension: Any
+
+
+def merge_history(
+    db: sqlite3.Connection, standing: Standing, entries: Entries, rollover_hour: int
+) -> int:
+    """`entries` is in time order. Returns how many answers were new."""
+    cards = standing.card_id
+    known = _known(db, cards)
+    last_at = np.zeros_like(cards)
+    last_at[_positions(cards, entries[0])] = entries[1]
+    if known.ids.size:
+        entries = entries[:, ~np.isin(_ids(entries), known.ids)]
+    with indexes_rebuilt(db, "log", entries.shape[1]):
+        _append(db, entries)
+    states = _states(db, cards, entries, (known.own_at > 0) | (known.imported_at > 0))
+
+    # Neither a card studied here since, nor one from a newer file, goes back.
+    at = np.maximum(standing.changed_at, last_at + 1)
+    reviewed_at = np.where(last_at > 0, last_at, standing.reviewed_at)
+    current = (known.own_at <= reviewed_at) & (at + _CLOCK_SLACK >= known.imported_at)
+    at = np.maximum(at, np.maximum(known.imported_at, known.own_at) + 1)
+    card: Any = Progress._make(states)
+    moved = np.any([getattr(card, n) != getattr(standing.outcome, n) for n in Outcome._fields], 0)
+    act = np.where(standing.outcome.phase == Phase.NEW, Act.RESET, Act.SCHEDULE)
+    day = study_days(at // 1000, rollover_hour)
+    due = Entry(cards, at, day, act, 0, 0, card.phase, *standing.outcome, standing.interval)  # type: ignore
+    _apply(db, states, due, current & moved)
+    act = np.where(standing.suspended, Act.SUSPEND, Act.UNSUSPEND)
+    switched = (card.suspended != standing.suspended) & ~known.own_suspension
+    _apply(db, states, Entry(cards, at + 1, day, act), current & switched)  # type: ignore[arg-type]
+
+    for start in range(0, len(cards), 10_000):  # in pieces, which keeps memory low
+        part = slice(start, start + 10_000)
+        touched = states[:, part].any(axis=0) | (known.imported_at[part] > 0)
+        log.save_states(db, cards[part][touched].tolist(), states[:, part][:, touched])
+    return int(np.count_nonzero(entries[3] == Act.ANSWER))
+
+
+def _positions(cards: Integers, card_ids: Integers) -> Integers:
+    table = np.zeros(cards[-1] - cards[0] + 1, np.int64)
+    table[cards - cards[0]] = np.arange(len(cards))
+    return table[card_ids - cards[0]]  # type: ignore[no-any-return]
+
+
+def _ids(entries: Entries) -> Integers:
+    """As `log.entry_id`, salted with the card so that the same entry always gets the same id."""
+    return entries[1] << log.ID_BITS | entries[0] % 2**log.ID_BITS  # type: ignore[no-any-return]
+
+
+def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
+    rows = f"log WHERE card_id IN {among(cards.tolist())} AND NOT undone"
+    columns = [("id", 64), ("card_id", 48), ("operation > 0", 1), ("act", 8)]
+    ids, card_ids, own, act = read_columns(db, rows, columns)
+    position = _positions(cards, card_ids)
+    latest = np.zeros((2, len(cards)), np.int64)
+    np.maximum.at(latest, (own, position), ids >> log.ID_BITS)
+    own_suspension = np.zeros(len(cards), bool)
+    own_suspension[position[(own == 1) & (act == Act.SUSPEND)]] = True
+    return _Known(ids, latest[1], latest[0], own_suspension)
+
+
+def _append(db: sqlite3.Connection, entries: Entries) -> None:
+    insert_columns(db, "log", {"id": _ids(entries), **Entry._make(entries)._asdict()})
+
+
+def _states(db: sqlite3.Connection, cards: Integers, entries: Entries, had_log: Any) -> States:
+    """Each card's progress with the new entries, which may fall between its old ones."""
+    states = np.zeros((len(Progress._fields), len(cards)))
+    replayed, progress = replay(log.parameters(db), entries)
+    states[:, _positions(cards, replayed)] = progress
+    if had_log.any():
+        log.rebuild(db, np.intersect1d(cards[had_log], replayed).tolist())
+        query = f"""SELECT {", ".join(Progress._fields)} FROM cards
+            WHERE id IN {among(cards[had_log].tolist())} ORDER BY id"""
+        states[:, had_log] = np.array(db.execute(query).fetchall()).T
+    return states
+
+
+def _apply(db: sqlite3.Connection, states: States, entry: Entry, chosen: Any) -> None:
+    """Logs the chosen cards' entry, which is later than any they have."""
+    entries = np.array(np.broadcast_arrays(*entry), np.int64)[:, chosen]
+    _append(db, entries[:, np.argsort(entries[1], kind="stable")])
+    changed = states[:, chosen]
+    advance(log.parameters(db), changed, entries)
+    states[:, chosen] = changed
