@@ -109,7 +109,7 @@ class Draft:
 class History(NamedTuple):
     """Schedules and a review log as arrays, with a column for each card and each entry."""
 
-    drafts: "NDArray[np.int64]"  # each card's index into `Source.drafts`
+    drafts: "NDArray[np.int64]"  # each card's index into `Source.drafts`, or -1
     schedules: "NDArray[np.int64]"  # a row for each field of Schedule
     entries: "NDArray[np.int64]"  # a row for each field of Entry; `card_id` is a card's column
 

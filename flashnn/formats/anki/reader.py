@@ -1,7 +1,23 @@
-"""Reads an Anki package, .apkg or .colpkg, of any generation."""
+"""Recognises an Anki package, .apkg or .colpkg, of any generation."""
 
-from flashnn.formats.source import Claim, SourceFile
+from flashnn.formats.source import Claim, Options, Source, SourceFile
 
 
 def claim(file: SourceFile) -> Claim:
+    if file.head.startswith(b"PK"):
+        from zipfile import BadZipFile, ZipFile
+
+        try:
+            with ZipFile(file.path) as package:
+                if any(name.startswith("collection.anki2") for name in package.namelist()):
+                    return Claim.CERTAIN
+        except (BadZipFile, NotImplementedError, ValueError):
+            pass
+    # Named as one, it is a damaged one, and never text to be made into cards.
     return Claim.CERTAIN if file.path.suffix.lower() in (".apkg", ".colpkg") else Claim.NO
+
+
+def read(file: SourceFile, options: Options) -> Source:
+    from flashnn.formats.anki.collection import read_package
+
+    return read_package(file.path, options.rollover_hour)

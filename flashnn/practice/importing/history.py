@@ -29,6 +29,8 @@ def bring_history(
 ) -> int:
     """`offers` has one for each draft. Returns how many answers were new."""
     drafts, schedules, entries = source.history or _of_drafts(source)
+    if not any(offer.sections for offer in offers):
+        return 0
     source.history = None  # so that the arrays can be freed as they are narrowed
     card_ids = _card_ids(collection, offers, drafts, schedules, decks, stand_ins)
     found, columns = np.unique(card_ids, return_index=True)
@@ -74,7 +76,7 @@ def _card_ids(
         for text, sibling, card_id in collection.db.execute(query, values):
             stored[key_of(text), sibling] = card_id
     places = zip(drafts.tolist(), schedules[0].tolist(), strict=True)
-    sections = (offers[draft].of_note[note] for draft, note in places)
+    sections = (offers[draft].of_note[note] if draft >= 0 else "" for draft, note in places)
     keys = (key_of(stand_ins.get(text, text)) for text in sections)
     cards = zip(keys, schedules[1].tolist(), strict=True)
     return np.array([stored.get(card, 0) for card in cards], np.int64)

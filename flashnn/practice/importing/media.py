@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, partial
-from hashlib import file_digest
+from hashlib import file_digest, sha256
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -27,9 +27,11 @@ class MediaStore:
         self._digests: dict[str, str] = {}  # by folded file name
         self._used: set[str] = set()
 
-    def add(self, opener: Opener, path: PurePosixPath) -> str:
-        """The path, relative to a deck, that the file is given."""
+    def add(self, opener: Opener, path: PurePosixPath) -> str | None:
+        """The path, relative to a deck, that the file is given, unless it is empty."""
         staged = self.staging.stage(opener())
+        if staged.digest == sha256().hexdigest():
+            return None
         if not self._is_free(path.name.casefold(), staged.digest):
             path = PurePosixPath("media", f"{path.stem}-{staged.digest[:10]}{path.suffix}")
         self._digests[path.name.casefold()] = staged.digest

@@ -1,0 +1,104 @@
+"""The zip file around an Anki collection: its database and its media, within limits."""
+
+import json
+import sqlite3
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from unicodedata import normalize
+from zipfile import BadZipFile, ZipFile
+
+from flashnn.errors import FlashnnError
+from flashnn.formats.anki import protobuf
+from flashnn.formats.source import Opener
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+# The newest comes first. Beside it, the oldest is a decoy that tells old programs to upgrade.
+COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
+
+MAX_ENTRIES = 1_000_000
+MAX_FILE_BYTES = 4 * 2**30
+MAX_TOTAL_BYTES = 64 * 2**30
+MAX_LIST_BYTES = 256 * 2**20
+MAX_EXPANSION = 200  # times the packed size, for anything larger than:
+SMALL_BYTES = 64 * 2**20
+
+_DAMAGE = (BadZipFile, zlib.error, zstd.ZstdError, EOFError, NotImplementedError, RuntimeError)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever a damaged package raises becomes one message."""
+    try:
+        yield
+    except (*_DAMAGE, sqlite3.DatabaseError, ValueError, LookupError, TypeError) as error:
+        raise FlashnnError(
+            f"{path} is damaged or is not an Anki package ({error}). Nothing was imported; "
+            "download it or export it from Anki again."
+        ) from error
+
+
+class Package:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._zip = ZipFile(path)
+        entries = self._zip.infolist()
+        if len(entries) > MAX_ENTRIES:
+            raise self._too_large(f"holds more than {MAX_ENTRIES:,} files")
+        self._room = min(MAX_TOTAL_BYTES, _allowance(path.stat().st_size))
+        if sum(entry.file_size for entry in entries) > self._room:
+            raise self._too_large(f"unpacks to more than {self._room >> 20:,} MiB")
+        self._names = set(self._zip.namelist())
+        self._collection = next((name for name in COLLECTIONS if name in self._names), "")
+        if not self._collection:
+            raise ValueError("it holds no collection")
+        self._zstd = self._collection == COLLECTIONS[0]
+        self._media = {normalize("NFC", name): entry for entry, name in self._media_list()}
+
+    def unpack_collection(self, target: Path) -> None:
+        with target.open("wb") as file:
+            file.writelines(self._pieces(self._collection, MAX_FILE_BYTES))
+
+    def media(self, name: str) -> Opener | None:
+        entry = self._media.get(normalize("NFC", name), "")
+        return partial(self._pieces, entry, MAX_FILE_BYTES) if entry in self._names else None
+
+    def _media_list(self) -> list[tuple[str, str]]:
+        """Each file's entry in the zip, and its name."""
+        listed = b"".join(self._pieces("media", MAX_LIST_BYTES)) if "media" in self._names else b""
+        if not self._zstd:
+            return list(dict(json.loads(listed or b"{}")).items())
+        files = (file for _, file in protobuf.fields(listed) if isinstance(file, bytes))
+        return [
+            (str(dict(protobuf.fields(file)).get(255, index)), protobuf.text_field(file, 1))
+            for index, file in enumerate(files)
+        ]
+
+    def _pieces(self, entry: str, limit: int) -> Iterator[bytes]:
+        """Counted as they come, since a zstd frame does not say how large it is."""
+        info = self._zip.getinfo(entry)
+        limit, size = min(limit, _allowance(info.compress_size)), 0
+        with reading(self.path), self._zip.open(entry) as packed:
+            stream = zstd.ZstdFile(packed) if self._zstd and info.file_size else packed
+            while piece := stream.read(2**20):
+                size, self._room = size + len(piece), self._room - len(piece)
+                if max(size, info.file_size) > limit or self._room < 0:
+                    raise self._too_large(f"has a file that unpacks to over {limit >> 20:,} MiB")
+                yield piece
+
+    def _too_large(self, how: str) -> FlashnnError:
+        return FlashnnError(
+            f"{self.path} {how}, which is past the limit for a package of its size. Nothing was "
+            "imported; if it is a real collection, export it from Anki one deck at a time."
+        )
+
+
+def _allowance(packed_size: int) -> int:
+    return max(SMALL_BYTES, MAX_EXPANSION * packed_size)

@@ -1,0 +1,155 @@
+"""Anki's cards and review log as arrays, in flashnn's terms."""
+
+import sqlite3
+from datetime import UTC, date, datetime, timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from flashnn.formats.anki.catalog import Catalog
+from flashnn.formats.source import Schedule
+from flashnn.memory.days import study_days
+from flashnn.memory.progress import Act, Entry, Phase
+from flashnn.store.bulk import Integers, read_columns
+
+LEARN, REVIEW, RELEARN, FILTERED, MANUAL = range(5)  # the kinds of row in the review log
+SUSPENDED = -1  # a queue
+A_TIME = 1_000_000_000  # a larger `due` is a Unix time, and a smaller one a day or a position
+LAST_TIME = 2**32 - 1
+MAX_INTERVAL = 365_000
+
+
+class Cards(NamedTuple):
+    """In the order of their ids. A card in a filtered deck has its home's deck and due date."""
+
+    id: Integers
+    note: Integers
+    ordinal: Integers
+    deck: Integers
+    phase: Integers  # Anki's `type` has the same numbers
+    suspended: Integers
+    due: Integers
+    interval: Integers
+    steps_left: Integers
+    changed_at: Integers
+
+
+def read_cards(db: sqlite3.Connection) -> Cards:
+    columns = [
+        ("id", 64),
+        ("nid", 64),
+        ("ord", 16),
+        ("CASE WHEN odid THEN odid ELSE did END", 64),
+        ("type", 2),
+        (f"queue = {SUSPENDED}", 1),
+        ("CASE WHEN odid AND odue THEN odue ELSE due END", 64),
+        (f"min(max(ivl, 0), {MAX_INTERVAL})", 20),
+        ("left % 1000", 10),
+        (f"min(max(mod, 0), {LAST_TIME})", 32),
+    ]
+    cards = read_columns(db, "cards", columns)
+    order = np.argsort(cards[0], kind="stable")
+    return Cards(*(column[order] for column in cards))
+
+
+def first_day(catalog: Catalog) -> int:
+    """The study day that Anki calls day 0."""
+    minutes_west = catalog.settings.get("creationOffset")
+    if minutes_west is None:
+        return date.fromtimestamp(catalog.created).toordinal()
+    return (
+        datetime.fromtimestamp(catalog.created, UTC) - timedelta(minutes=minutes_west)
+    ).toordinal()
+
+
+def schedules_of(cards: Cards, places: Integers, catalog: Catalog, rollover_hour: int) -> Integers:
+    """`places` has each card's note and sibling."""
+    started = cards.phase != Phase.NEW
+    timed = started & (cards.due > A_TIME)
+    due_at = np.where(timed, cards.due.clip(max=LAST_TIME), 0)
+    due_day = np.where(started, first_day(catalog) + cards.due.clip(-10_000, MAX_INTERVAL), 0)
+    due_day[timed] = study_days(due_at[timed], rollover_hour)
+    # The first scheduler left a lapsed card's type at "review".
+    phase = np.where(timed & (cards.phase == Phase.REVIEW), Phase.RELEARNING, cards.phase)
+    step = (phase == Phase.LEARNING) & (cards.steps_left == 1)
+    schedule: Any = (*places, due_day, cards.interval * started, phase, step, due_at)
+    rows = Schedule(*schedule, cards.suspended, cards.changed_at * 1000)  # type: ignore[call-arg]
+    return np.array(rows, np.int64)
+
+
+class ReviewLog(NamedTuple):
+    entries: Integers  # as `History.entries`
+    not_answers: int
+    without_card: int
+
+
+def read_log(
+    db: sqlite3.Connection, card_ids: Integers, catalog: Catalog, rollover_hour: int
+) -> ReviewLog:
+    columns = [
+        ("id", 64),
+        ("cid", 64),
+        ("ease", 4),
+        ("type", 3),
+        ("factor != 0", 1),
+        ("lastIvl > 0", 1),
+        ("min(max(time, 0), 3600000)", 22),
+        ("ivl < 0", 1),
+        ("min(abs(ivl), 100000000)", 27),
+    ]
+    rows = read_columns(db, "revlog", columns)
+    at, card_id, ease, kind, has_factor = rows[:5]
+    card = np.searchsorted(card_ids, card_id).clip(max=len(card_ids) - 1)
+    has_card = card_ids[card] == card_id
+    # A filtered deck that does not reschedule leaves rows that Anki's FSRS ignores too.
+    answered = (ease >= 1) & (ease <= 4) & (kind < MANUAL) & ((kind != FILTERED) | (has_factor > 0))
+    reset = (kind == MANUAL) & (has_factor == 0)
+    usable = (answered | reset) & (at > 1000 * 86400 * 7) & (at < LAST_TIME * 1000)
+    counts = int(np.sum(has_card & ~usable)), int(np.sum(~has_card))
+    kept = np.flatnonzero(usable & has_card)
+    kept = kept[np.argsort(at[kept], kind="stable")]
+    rows[1], rows[4] = card, reset
+    del at, card_id, ease, kind, has_factor, card
+    for index in range(len(rows)):  # one at a time, which keeps memory low
+        rows[index] = rows[index][kept].astype(np.int32 if index else np.int64)
+    first_scheduler = catalog.settings.get("schedVer", 1) == 1
+    return ReviewLog(_entries(rows, first_scheduler, rollover_hour), *counts)
+
+
+def _entries(rows: list[Integers], first_scheduler: bool, rollover_hour: int) -> Integers:
+    at, card, ease, kind, reset, was_in_days, duration, in_seconds, wait = rows
+    entries = np.zeros((len(Entry._fields), len(at)), np.int64)
+    entry: Any = Entry._make(entries)
+    answered, in_days = reset == 0, (in_seconds == 0) & (wait > 0)
+    entry.card_id[:], entry.at[:], entry.duration[:] = card, at, duration
+    entry.day[:] = study_days(at // 1000, rollover_hour)
+    entry.act[~answered] = Act.RESET
+    entry.rating[:] = ease
+    if first_scheduler:  # it had no Hard while learning, so its 2 and 3 were Good and Easy
+        entry.rating[np.isin(kind, (LEARN, RELEARN)) & np.isin(ease, (2, 3))] += 1
+
+    before = np.array([Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING, Phase.LEARNING, 0])[kind]
+    before[(kind == FILTERED) & (was_in_days > 0)] = Phase.REVIEW
+    entry.phase[:] = np.where(before == Phase.LEARNING, Phase.LEARNING, Phase.RELEARNING)
+    entry.phase[in_days] = Phase.REVIEW
+    before[_starts_afresh(card, ~answered) & (before == Phase.LEARNING)] = Phase.NEW
+    entry.phase_before[:] = before
+
+    entry.interval[:] = wait.clip(max=MAX_INTERVAL) * in_days
+    entry.due_day[:] = entry.day + entry.interval
+    entry.due_at[~in_days] = (at[~in_days] // 1000 + wait[~in_days]).clip(max=LAST_TIME)
+    entry.due_day[~in_days] = study_days(entry.due_at[~in_days], rollover_hour)
+    entries[Entry._fields.index("rating") :, ~answered] = 0
+    return entries
+
+
+def _starts_afresh(card: Integers, reset: Any) -> Any:
+    """Whether each row is its card's first, or the first after a reset."""
+    rows = np.arange(len(card))
+    first = np.full(card.max(initial=0) + 1, len(card))
+    first[card[::-1]] = rows[::-1]
+    afresh = first[card] == rows
+    of_reset_cards = rows[np.isin(card, card[reset])]
+    by_card = of_reset_cards[np.argsort(card[of_reset_cards], kind="stable")]
+    afresh[by_card[1:]] |= reset[by_card[:-1]]
+    return afresh

@@ -1,0 +1,127 @@
+"""The question and the answer that a note type shows for one card, as Markdown."""
+
+from collections.abc import Callable, Sequence
+
+from flashnn.cards.lists import paragraphs
+from flashnn.cards.note import CardError
+from flashnn.formats.anki.catalog import NoteType, Template
+from flashnn.formats.anki.clozes import gap_numbers, keep_gaps
+from flashnn.formats.anki.templates import (
+    ANSWER_RULE,
+    Condition,
+    Slot,
+    chosen,
+    everything_in,
+    is_blank,
+    parse_template,
+    value_of,
+)
+from flashnn.formats.html import to_markdown, without_tags
+
+EMPTY = "the card is empty in Anki too"
+MAX_TYPED = 100  # characters of an answer that is worth typing in a quiz
+
+
+class CardType:
+    def __init__(self, note_type: NoteType, template: Template) -> None:
+        self.name = template.name
+        self.front = parse_template(template.front, note_type.fields)
+        self.back = parse_template(template.back, note_type.fields)
+        parts = everything_in(self.front) + everything_in(self.back)
+        used = (part.field for part in parts if not isinstance(part, str))
+        self.uses_special_fields = any((field or 0) >= len(note_type.fields) for field in used)
+        self._asks_for_gaps = any(isinstance(part, Condition) and part.gap for part in parts)
+        slots = [part for part in everything_in(self.front) if isinstance(part, Slot)]
+        self._gap_fields = {slot.field for slot in slots if slot.role == "cloze"}
+        self._two_fields = self._only_fields()
+
+    def _only_fields(self) -> tuple[int, int] | None:
+        """Most cards show one field on each side, and nothing else."""
+        shown = [
+            [part for part in side if not isinstance(part, str) or part.strip(f" \n{ANSWER_RULE}")]
+            for side in (self.front, self.back)
+        ]
+        match shown:
+            case [[Slot(front, (), "")], [Slot(back, (), "")]]:
+                return front, back
+        return None
+
+    def basic(self, fields: Sequence[str]) -> tuple[str, str, tuple[str, ...]]:
+        """Both sides, and the answers that Anki would have had typed."""
+        if self._two_fields:
+            front, back = fields[self._two_fields[0]], fields[self._two_fields[1]]
+            if not (question := to_markdown(front)):
+                raise CardError(EMPTY)
+            return question, to_markdown(back) or question, ()
+        parts = chosen(self.front, fields)
+        slots = [p for p in parts if isinstance(p, Slot) and not is_blank(fields[p.field])]
+        question, answer = self._sides(parts, chosen(self.back, fields), fields, value_of)
+        if not slots or not question:
+            raise CardError(EMPTY)
+        typed = (without_tags(fields[slot.field]).strip() for slot in slots if slot.role == "type")
+        accept = (text for text in typed if len(text) <= MAX_TYPED and not set(text) & set(";\n>"))
+        return question, answer or question, tuple(filter(None, accept))
+
+    def gaps_in(self, fields: Sequence[str]) -> list[set[int]]:
+        return [numbers for field in self._gap_fields if (numbers := gap_numbers(fields[field]))]
+
+    def differs_by_gap(self, gaps: list[set[int]]) -> bool:
+        """Anki shows a cloze field only on the cards that ask for one of its gaps."""
+        return self._asks_for_gaps or any(numbers != gaps[0] for numbers in gaps)
+
+    def cloze(self, fields: Sequence[str], only: int = 0) -> tuple[str, str]:
+        """The text with all its gaps, or with `only` that one, and what the back adds."""
+
+        def value(slot: Slot, fields: Sequence[str]) -> str:
+            text = value_of(slot, fields)
+            if slot.role != "cloze":
+                return keep_gaps(text, lambda _: False)
+            if only:
+                return keep_gaps(text, only.__eq__) if only in gap_numbers(text) else ""
+            return keep_gaps(text, bool) if "{{c" in text else ""
+
+        back = [
+            part
+            for part in chosen(self.back, fields, only)
+            if isinstance(part, str) or part.role != "cloze" or part.field not in self._gap_fields
+        ]
+        text, extra = self._sides(chosen(self.front, fields, only), back, fields, value)
+        return text, keep_gaps(_without_lines_of(text, extra), lambda _: False)
+
+    def _sides(
+        self,
+        front: list[str | Slot],
+        back: list[str | Slot],
+        fields: Sequence[str],
+        value: Callable[[Slot, Sequence[str]], str],
+    ) -> tuple[str, str]:
+        def html(parts: Sequence[str | Slot]) -> str:
+            return "".join([p if isinstance(p, str) else value(p, fields) for p in parts])
+
+        # What Anki reveals on a click, or asks to have typed, belongs to the answer.
+        later = [p for p in front if isinstance(p, Slot) and p.role in ("hint", "type")]
+        shown = html([p for p in front if p not in later] if later else front)
+        shown = shown.replace(ANSWER_RULE, "<hr>")
+        question = to_markdown(shown, hidden=False)
+        if not question or ("{{c" in shown and "{{c" not in question):
+            question = to_markdown(shown or html(front).replace(ANSWER_RULE, ""))
+        above, rule, below = html(back).rpartition(ANSWER_RULE)
+        answer = "" if is_blank(below) else to_markdown(below)
+        if not rule and answer.startswith(f"{question}\n"):
+            answer = answer[len(question) :].strip().removeprefix("---\n").strip()
+        if above.strip() not in ("", shown.strip()):
+            above = to_markdown(above.replace(ANSWER_RULE, "<hr>"))
+            answer = paragraphs(_without_lines_of(question, above), answer)
+        for slot in later:
+            if (text := to_markdown(value(slot, fields))) not in answer:
+                answer = paragraphs(answer, text)
+        return question, answer
+
+
+def _without_lines_of(front: str, back: str) -> str:
+    """The back without the lines at its start that only repeat the front, and without rules."""
+    if not back:
+        return back
+    repeated, lines = {*front.split("\n"), "", "---"}, back.split("\n")
+    fresh = (n for n, line in enumerate(lines) if line not in repeated or line[:1] in ("`", "|"))
+    return "\n".join(lines[next(fresh, len(lines)) :])
