@@ -115,3 +115,11 @@ def test_nine_in_ten_batches_hold_no_error():
 )
 def test_a_knob_breaks_the_claim(spec):
     assert failed_claims(parse(spec))
+
+
+def test_swapping_the_cost_changes_only_its_own_factor():
+    quadratic, linear = (values(f"cost-split cost={c} x=2") for c in ("quadratic", "linear"))
+    assert quadratic["model_factor"] == linear["model_factor"]
+    assert quadratic["cost_factor"] != linear["cost_factor"]
+    for seen in (quadratic, linear):
+        assert seen["cost_factor"] * seen["model_factor"] == pytest.approx(seen["measured"])

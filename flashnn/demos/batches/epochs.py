@@ -60,8 +60,10 @@ def run(knobs: EpochKnobs) -> Iterator[Frame]:
     full_loss, full_memory = loss_on_all(rival), activities(rival)
     total = knobs.epochs * math.ceil(EXAMPLES / knobs.batch)
     uses, updates, losses = np.zeros(EXAMPLES), [0], [loss_on_all(network)]
+    used_by = np.full(EXAMPLES, np.nan)
     for done, (batch, loss) in enumerate(train(network, x, y, knobs.batch, knobs.epochs, rng), 1):
         uses[batch] += 1
+        used_by[batch] = done
         if done % math.ceil(total / MAX_FRAMES) and done < total:
             continue
         first = network.layers[0]
@@ -112,7 +114,9 @@ def run(knobs: EpochKnobs) -> Iterator[Frame]:
                 memory < full_memory,
             ),
         }
-        used = Heatmap("Uses of 240 digit images", uses.reshape(12, 20), limits=(0, knobs.epochs))
+        used = Heatmap(
+            "The update that used each image", used_by.reshape(12, 20), limits=(0, total)
+        )
         curve = Line("", updates, losses)
         plot = Plot("Loss on all examples", [curve], "update", "loss", x_range=(0, total))
         yield Frame(

@@ -60,14 +60,14 @@ class Noise:
             size: round(float(shuffled[:, :size].mean(axis=1).std()), 12)
             for size in sorted({1, 4, 16, 64, EXAMPLES, self.batch, self.larger})
         }
-        self.reach = float(np.abs(each).max())
 
     def panels(self) -> list[Plot | Bars]:
         series: list[Points | Rule] = [
             Rule("true gradient", y=self.true, color="blue"),
             Points("one batch", range(60), self.estimates[:60], "orange", "×"),
         ]
-        title, y_range = f"Batches of {self.batch}, at the start", (-self.reach, self.reach)
+        title, reach = f"Batches of {self.batch}, at the start", 1.5 * self.errors[1]
+        y_range = (self.true - reach, self.true + reach)
         sizes = list(self.errors)
         return [
             Plot(title, series, "batch", "gradient", y_range=y_range),
@@ -136,6 +136,7 @@ def run(knobs: BatchKnobs) -> Iterator[Frame]:
     noise, ground = Noise(y, knobs, rng), Line("", WS, mean_loss(WS, X, y), "grey")
     noise_panels, noise_claims = noise.panels(), noise.claims()
     history = [np.full(RUNS, float(knobs.start))]
+    origin = Points("start", history[0][0], mean_loss(history[0], X, y)[0], "plain", "○")
     for update, w in enumerate(train(y, knobs, rng), 1):
         history.append(w)
         if update % 6:
@@ -143,7 +144,7 @@ def run(knobs: BatchKnobs) -> Iterator[Frame]:
         paths, losses = np.array(history), mean_loss(w, X, y)
         valleys = Plot(
             "Loss on all examples",
-            [ground, Points(f"{RUNS} runs", w, losses, "orange")],
+            [ground, origin, Points(f"{RUNS} runs", w, losses, "orange")],
             "w",
             "loss",
             x_range=(WS[0], WS[-1]),

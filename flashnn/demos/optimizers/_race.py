@@ -12,9 +12,9 @@ STEPS = 120
 START = (-4.0, 2.0)
 W1_RANGE, W2_RANGE = (-5, 3), (-2.5, 2.5)
 STYLES: dict[str, tuple[Color, str]] = {
-    "descent": ("orange", "●"),
-    "momentum": ("green", "▲"),
-    "Adam": ("purple", "◆"),
+    "descent": ("orange", "D"),
+    "momentum": ("green", "M"),
+    "Adam": ("purple", "A"),
 }
 
 SurfaceName = Literal["ravine", "bowl", "plateau", "ramp"]

@@ -18,7 +18,9 @@ EARLY = 5  # the step at which the start of the race is judged
 class AdamKnobs(Knobs):
     surface: SurfaceName = choice("ravine", "The landscape")
     rate: float = slider(0.1, 0.001, 1, "Step size η, for all three", log=True)
-    beta1: float = slider(0.9, 0, 0.99, "Decay rate of the mean gradient", step=0.05)
+    beta1: float = slider(
+        0.9, 0, 0.99, "Decay rate of the mean gradient, and momentum's β", step=0.05
+    )
     beta2: float = slider(0.999, 0, 0.999, "Decay rate of the mean squared gradient", step=0.05)
     noise: float = slider(0, 0, 20, "Random error added to the gradient of w₁")
     view: Literal["race", "moments"] = choice("race", "The picture that comes first")
@@ -131,8 +133,8 @@ def run(knobs: AdamKnobs) -> Iterator[Frame]:
     surface, adam = SURFACES[knobs.surface], WatchedAdam(knobs)
     noise = np.random.default_rng(knobs.seed).normal(0, [knobs.noise, 0], (STEPS, 2))
     whole = {
+        "momentum": travel(surface, Momentum([np.array(START)], knobs.rate, knobs.beta1), noise),
         "descent": travel(surface, GradientDescent([np.array(START)], knobs.rate), noise),
-        "momentum": travel(surface, Momentum([np.array(START)], knobs.rate), noise),
         "Adam": travel(surface, adam, noise),
     }
     for step in range(2, STEPS + 1, 2):

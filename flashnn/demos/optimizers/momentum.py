@@ -49,8 +49,8 @@ def claims(
 def run(knobs: MomentumKnobs) -> Iterator[Frame]:
     surface = SURFACES[knobs.surface]
     whole = {
-        "descent": travel(surface, GradientDescent([np.array(START)], knobs.rate)),
         "momentum": travel(surface, Momentum([np.array(START)], knobs.rate, knobs.beta)),
+        "descent": travel(surface, GradientDescent([np.array(START)], knobs.rate)),
     }
     for step in range(2, STEPS + 1, 2):
         paths = {name: path[: step + 1] for name, path in whole.items()}
@@ -75,8 +75,12 @@ DEMO = Demo(
     run=run,
     code=[GradientDescent, Momentum],
     lessons={
-        "faster": Lesson("Momentum gathers speed along the floor.", ["creeps", "faster"]),
-        "ravine": Lesson("Descent bounces between the walls, then crawls.", ["zigzags", "creeps"]),
+        "faster": Lesson(
+            "Momentum gathers speed along the floor.", ["creeps", "faster"], {"beta": 0.7}
+        ),
+        "ravine": Lesson(
+            "Descent bounces between the walls, then crawls.", ["zigzags", "creeps"], {"beta": 0.7}
+        ),
         "gain": Lesson("On a constant slope the step levels off.", ["gain"], {"surface": "ramp"}),
         "overshoot": Lesson(
             "Momentum swings through the minimum.", ["swings"], {"surface": "bowl"}
