@@ -19,6 +19,7 @@ COMMANDS = (
     "topics",
     "cards",
     "check",
+    "stats",
     "optimize",
     "import",
 )

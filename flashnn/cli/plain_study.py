@@ -4,6 +4,7 @@ import time
 
 from flashnn.cli.output import ask, say
 from flashnn.memory.progress import Rating
+from flashnn.practice.autofit import fit_notice, start_if_due
 from flashnn.practice.drill import drill_weak_cards
 from flashnn.practice.session import Session, Shown
 from flashnn.practice.study import Study
@@ -18,9 +19,13 @@ RATINGS = {"": Rating.GOOD} | {k: r for r in Rating for k in (f"{r:d}", r.name.l
 
 
 def study_plainly(study: Study) -> None:
+    if notice := fit_notice(study.collection.db):
+        say(notice)
     session: Session | None = study
     while session:
         session = _go_through(session) and _what_next(session, study)
+    if study.answers:
+        start_if_due(study.collection)
 
 
 def _go_through(session: Session) -> Session | None:

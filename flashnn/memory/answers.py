@@ -8,7 +8,7 @@ import numpy as np
 from flashnn.memory import fsrs
 from flashnn.memory.histories import Floats, Integers, batches, memories
 from flashnn.memory.progress import Act, Entry
-from flashnn.memory.replay import Entries
+from flashnn.memory.replay import Entries, order_by_card
 
 
 class Answers(NamedTuple):
@@ -31,7 +31,7 @@ def answers_of(entries: Entries) -> Answers:
     usable = (act == Act.ANSWER) & (rating >= fsrs.AGAIN) & (rating <= fsrs.EASY)
 
     interrupted = np.flatnonzero(np.isin(card_id, card_id[act != Act.ANSWER]))
-    places = interrupted[np.argsort(card_id[interrupted], kind="stable")]
+    places = interrupted[order_by_card(card_id[interrupted])]
     begins = (np.diff(card_id[places], prepend=-1) != 0) | (act[places] == Act.RESET)
     history[places] = card_id.max(initial=0) + np.cumsum(begins)
     guessed = (act[places] == Act.SCHEDULE) & (entry.interval[places] > 0)

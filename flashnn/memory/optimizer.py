@@ -73,7 +73,7 @@ def _sample(card: Integers, day: Integers, rating: Integers) -> tuple[Integers, 
     """The whole histories of an even sample of the cards, about MOST_ANSWERS answers in all."""
     if len(card) <= MOST_ANSWERS:
         return card, day, rating
-    names = np.unique(card)
+    names, _ = np.unique(card, return_counts=True)  # by sorting, which beats hashing here
     draws = np.random.default_rng(0).random(len(names))
     chosen = np.isin(card, names[draws < MOST_ANSWERS / len(card)])
     return card[chosen], day[chosen], rating[chosen]

@@ -49,9 +49,14 @@ def advance(w: Sequence[float], states: States, entries: Entries) -> None:
     np.copyto(card.buried_on, entry.day, where=entry.act == Act.BURY)
 
 
+def order_by_card(card_ids: NDArray[np.int64]) -> NDArray[np.int64]:
+    """A stable argsort. Sorting the ids with their places attached is several times faster."""
+    return np.sort(card_ids.astype(np.int64) << 32 | np.arange(len(card_ids))) & 2**32 - 1
+
+
 def replay(w: Sequence[float], entries: Entries) -> tuple[NDArray[np.int64], States]:
     """The ids and final states of the cards in `entries`, which is in log order for each card."""
-    by_card = np.argsort(entries[0], kind="stable")
+    by_card = order_by_card(entries[0])
     card_ids, starts, counts = np.unique(entries[0, by_card], return_index=True, return_counts=True)
     # With the longest histories first, the cards that still have a k-th entry are one slice.
     longest = np.argsort(-counts, kind="stable")

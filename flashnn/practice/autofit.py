@@ -42,19 +42,18 @@ def start_if_due(collection: Collection) -> None:
 
 
 def set_notice(db: sqlite3.Connection, wanted: bool) -> None:
-    remember(db, "fit_notice", _last_entry(db) if wanted else None)
+    remember(db, "fit_notice", _last_day(db) if wanted else None)
 
 
 def fit_notice(db: sqlite3.Connection) -> str:
-    """A line about an automatic fit. It stands until the next answer, so showing writes nothing."""
-    fitted_at = recall(db, "fit_notice")
-    return NOTICE if fitted_at and fitted_at == _last_entry(db) else ""
+    """A line about an automatic fit. It lapses with a later day's first answer, not by a write."""
+    fitted_on = recall(db, "fit_notice")
+    return NOTICE if fitted_on and fitted_on == _last_day(db) else ""
 
 
 def _log_size(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM log").fetchone()[0])
 
 
-def _last_entry(db: sqlite3.Connection) -> int | None:
-    last: int | None = db.execute("SELECT max(id) FROM log").fetchone()[0]
-    return last
+def _last_day(db: sqlite3.Connection) -> int:
+    return next((day for (day,) in db.execute("SELECT day FROM log ORDER BY id DESC LIMIT 1")), 0)

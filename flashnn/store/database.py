@@ -76,3 +76,13 @@ def remember(db: sqlite3.Connection, key: str, value: object) -> None:
 def among(ids: Iterable[int]) -> str:
     """SQL for a list of integers of any length, to follow IN."""
     return f"(SELECT value FROM json_each('{list(map(int, ids))}'))"
+
+
+@contextmanager
+def snapshot(db: sqlite3.Connection) -> Iterator[None]:
+    """Several reads that see the same data. It keeps no writer waiting."""
+    db.execute("SAVEPOINT snapshot")
+    try:
+        yield
+    finally:
+        db.execute("RELEASE snapshot")

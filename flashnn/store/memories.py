@@ -9,10 +9,11 @@ import numpy as np
 from flashnn.memory.answers import Answers, answers_of
 from flashnn.memory.progress import Act, Entry, Progress
 from flashnn.memory.replay import Entries, replay
-from flashnn.store.columns import CARD_BITS, DAY_BITS, read_columns, snapshot
-from flashnn.store.database import outside_changes, remember
+from flashnn.store.bulk import read_columns
+from flashnn.store.database import outside_changes, remember, snapshot
 from flashnn.store.log import parameters
 
+CARD_BITS, DAY_BITS = 31, 22
 _SHAPING = f"log WHERE NOT undone AND act IN ({Act.ANSWER:d}, {Act.RESET:d}, {Act.SCHEDULE:d})"
 
 
@@ -39,16 +40,18 @@ def read_memory_log(db: sqlite3.Connection) -> MemoryLog:
     version = outside_changes(db)
     with snapshot(db):
         fields = [("rating", 3), ("act", 3), ("day", DAY_BITS), ("card_id", CARD_BITS)]
-        columns = read_columns(db, fields, f"{_SHAPING} ORDER BY id")
+        columns = read_columns(
+            db, f"(SELECT rating, act, day, card_id FROM {_SHAPING} ORDER BY id)", fields
+        )
         entries: Any = np.zeros((len(columns[0]), len(Entry._fields)), np.int32).T
         entry: Any = Entry._make(entries)
         entry.rating[:], entry.act[:], entry.day[:], entry.card_id[:] = columns
         if (scheduled := entry.act == Act.SCHEDULE).any():
-            entry.interval[scheduled], entry.due_day[scheduled] = read_columns(
-                db,
-                [("max(interval, 0)", 31), ("max(due_day, 0)", 31)],
-                f"{_SHAPING} AND act = {Act.SCHEDULE:d} ORDER BY id",
+            source = (
+                f"(SELECT interval, due_day FROM {_SHAPING} AND act = {Act.SCHEDULE:d} ORDER BY id)"
             )
+            fields = [("max(interval, 0)", 31), ("due_day", 31)]
+            entry.interval[scheduled], entry.due_day[scheduled] = read_columns(db, source, fields)
         return MemoryLog(entries, parameters(db), version)
 
 

@@ -16,4 +16,5 @@ PLACES = (
     Place("z", "Quiz", "Take a quiz on the topic", "quiz:open_quiz"),
     Place("d", "Demos", "Browse the live demos", "home:gallery"),
     Place("w", "Weak cards", "Drill the topic's weakest cards", "home:drill"),
+    Place("s", "Stats", "See the topic's statistics", "statistics.screen:StatisticsScreen"),
 )

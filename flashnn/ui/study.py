@@ -10,6 +10,7 @@ from textual.content import Content
 from textual.screen import Screen
 
 from flashnn.memory.progress import Phase, Rating
+from flashnn.practice.autofit import fit_notice, start_if_due
 from flashnn.practice.session import Session, Shown
 from flashnn.practice.study import Study
 from flashnn.store.deck_files import path_of
@@ -50,9 +51,16 @@ class StudyScreen(Screen[None]):
         yield from (self._title, self._card, self._buttons, KeyBar())
 
     def on_mount(self) -> None:
-        self.next_card(self._notice)
+        self.next_card(self._notice or fit_notice(self.session.collection.db))
         self.set_interval(WATCH_SECONDS, self._watch_decks)
         self.call_after_refresh(self.set_timer, 0.05, self._load_scheduler)
+
+    def on_unmount(self) -> None:
+        self._fit_if_due()
+
+    def _fit_if_due(self) -> None:
+        if self.session.answers:
+            start_if_due(self.session.collection)
 
     def _load_scheduler(self) -> None:
         """NumPy is imported while the learner reads the first question."""
@@ -106,6 +114,7 @@ class StudyScreen(Screen[None]):
         from flashnn.ui.summary import SummaryScreen
 
         self.app.push_screen(SummaryScreen(self.session), self._after_summary)
+        self.call_later(self._fit_if_due)  # many close the window from here
 
     def _after_summary(self, session: Session | None) -> None:
         if session is None:

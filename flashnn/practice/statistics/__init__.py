@@ -1,0 +1,1 @@
+"""Figures about a learner: `period` is quick, and `lifetime` replays the whole log."""

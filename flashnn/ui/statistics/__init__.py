@@ -1,0 +1,1 @@
+"""The statistics screen, its pages, and the two charts that the demos lack."""
