@@ -9,7 +9,16 @@ from flashnn.formats.source import Claim, Options, Source, SourceFile
 # The name for `--format` and the report, and the reader's module in this package.
 FORMATS = {
     "anki": "anki.reader",
+    "xlsx": "tables.workbook",
+    "anki-text": "tables.anki_text",
+    "csv": "tables.delimited",
+    "obsidian": "texts.obsidian",
+    "hashcards": "texts.hashcards",
+    "markdown": "texts.markdown",
     "flashnn": "own",
+    "notes": "texts.notes",
+    "tsv": "tables.delimited",
+    "repeater": "texts.hashcards",
 }
 
 

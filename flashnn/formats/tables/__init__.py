@@ -1,0 +1,1 @@
+"""Readers of cards that are kept as rows."""

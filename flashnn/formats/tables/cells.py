@@ -1,0 +1,76 @@
+"""Turns a row's cells into a note."""
+
+import re
+from collections.abc import Callable
+
+from flashnn.cards.card import plain_note
+from flashnn.cards.gaps import all_gaps, parse_gaps
+from flashnn.cards.note import CardError, Note
+from flashnn.formats.escaping import escape_plain
+
+NUMBERED_GAP = re.compile(r"\{\{[cC]\d+::")
+
+Convert = Callable[[str], str]
+
+# Markup in use, as against a tag that the text speaks of: `List<int>`, `What does <br> do?`
+_MARKUP = re.compile(
+    r"<(?:img [^<>]*src=|br ?/?>(?:(?<=\S<br>)|(?<=/>)|\w|<)"
+    r"|(?:div|span|p|ul|ol|table|font) [a-z]+="
+    r"|/(?<=[^>]</)(?:div|span|p|b|i|u|em|strong|li|td|sub|sup|code|pre|a)>)",
+    re.IGNORECASE,
+)
+_OF_ANKI = ("&nbsp;", "[sound:", "[/$]", "[/$$]", "[/latex]")
+_ENTITY = re.compile(r"&(?:lt|gt|amp|quot|#\d+|#x[0-9a-f]+);")
+_KEY = re.compile(r"(?:option|choice)? ?\(?([a-h1-8])[).]?")
+
+
+def from_html(cell: str) -> str:
+    from flashnn.formats.html import to_markdown
+
+    return to_markdown(cell)
+
+
+def shows_html(text: str) -> bool:
+    return bool("<" in text and _MARKUP.search(text)) or any(sign in text for sign in _OF_ANKI)
+
+
+def from_either(cell: str) -> str:
+    """For a table that has HTML in some cells and does not say so."""
+    return from_html(cell) if shows_html(cell) or _ENTITY.search(cell) else escape_plain(cell)
+
+
+def settled(note: Note, *, gaps_in_code: bool = False) -> Note:
+    """Braces are gaps only if they are numbered, or if the row has no answer."""
+    if NUMBERED_GAP.search(note.question) or NUMBERED_GAP.search(note.answer):
+        if gaps_in_code and "`" in note.question:
+            return note._replace(cloze=True)
+        if _has_gaps(note.question) or _has_gaps(note.answer):
+            return note
+    return plain_note(note) if note.answer else note
+
+
+def choice_answer(options: list[str], key: str) -> str:
+    """The options as a task list, or "" if `key` does not say which are right."""
+    wanted = key.strip().casefold()
+    right = {at for at, option in enumerate(options) if option.casefold() == wanted}
+    keys = [_KEY.fullmatch(part.strip()) for part in re.split("[,;]", wanted)]
+    if not right and all(keys):
+        right = {"abcdefgh12345678".index(found[1]) % 8 for found in keys if found}
+    if not right or not all(at < len(options) and options[at] for at in right):
+        return ""
+    items = [(at in right, option.replace("\n", "\n  ")) for at, option in enumerate(options)]
+    return "\n".join(f"- [{'x' if is_right else ' '}] {text}" for is_right, text in items if text)
+
+
+def split_tags(cell: str) -> tuple[str, ...]:
+    """With commas between them, tags may hold spaces."""
+    if "," in cell or ";" in cell:
+        return tuple("-".join(tag.split()) for tag in re.split("[,;]", cell) if tag.strip())
+    return tuple(cell.split())
+
+
+def _has_gaps(text: str) -> bool:
+    try:
+        return any(all_gaps(parse_gaps(text)))
+    except CardError:
+        return True  # the import reports what is wrong with them

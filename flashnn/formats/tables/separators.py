@@ -1,0 +1,149 @@
+"""Finds what stands between a question and its answer, and mends rows that hold it as text."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from flashnn.formats.tables.headers import named_header
+from flashnn.formats.tables.records import (
+    QUOTING_SEPARATORS,
+    Records,
+    Row,
+    split_records,
+    usual_width,
+)
+
+NAMES = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " "}
+SAMPLE = 30_000  # characters
+
+_OF_TABLES = ("\t", ",", ";", "|")
+_OF_LISTS = (" - ", " – ", " — ", " → ", " -> ", " = ", " : ", ": ", "：", " / ")
+_MADE_UP = re.compile(r"(?<=[\w?.)\s])[|#@=~;>%-]{2,5}(?=[\w\s(])")
+_EMPTY_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
+
+
+class Fit(NamedTuple):
+    """How well one separator explains the start of a text."""
+
+    separator: str
+    has_header: bool
+    splits: float  # the share of rows that it cuts in two or more
+    even: float  # the share that it cuts into the usual number of cells
+    in_prose: bool  # it is mostly followed by a space, or stands between digits
+    rows: int
+
+    @property
+    def rank(self) -> tuple[bool, bool, float, bool, float]:
+        is_tabbed = self.separator == "\t" and self.splits >= 0.5
+        merit = self.splits - 0.3 * self.in_prose + 0.2 * self.even
+        return self.has_header, is_tabbed, round(merit, 2), self.separator in _OF_TABLES, self.even
+
+
+def separator_named(typed: str) -> str:
+    return NAMES.get(typed.strip().casefold()) or typed.replace("\\t", "\t")
+
+
+def name_of(separator: str) -> str:
+    return next((name for name, sign in NAMES.items() if sign == separator), repr(separator))
+
+
+def fits(text: str) -> list[Fit]:
+    """The separators that cut at least half of the rows, the best first."""
+    sample = text if len(text) <= SAMPLE else text[: text.rfind("\n", 0, SAMPLE) + 1 or SAMPLE]
+    made_up = dict.fromkeys(_MADE_UP.findall(sample[:500])[:3])
+    found = [_fit(sample, sign) for sign in (*_OF_TABLES, *_OF_LISTS, *made_up) if sign in sample]
+    good = [fit for fit in found if fit.splits >= 0.5 or fit.has_header]
+    longer = [fit for fit in good if fit.separator in made_up]
+    good = [fit for fit in good if not any(_is_part(fit, whole) for whole in longer)]
+    return sorted(good, key=lambda fit: fit.rank, reverse=True)
+
+
+def rivals(found: list[Fit]) -> list[str]:
+    """The best separator, and any other of a table that fits just as well."""
+    best = found[0]
+    if best.separator not in _OF_TABLES:
+        return [best.separator]
+    return [fit.separator for fit in found if fit.rank == best.rank]
+
+
+def cut(text: str, separator: str, first_line: int = 1) -> Records:
+    """A card is a line or, as Quizlet also writes them, a paragraph or a piece ending in `;`."""
+    if separator != ";" and "\n" not in text.strip() and '"' not in text:
+        pieces = [piece for piece in text.strip().split(";") if piece]
+        if len(pieces) > 1 and all(separator in piece for piece in pieces):
+            return Records([piece.split(separator) for piece in pieces], [first_line] * len(pieces))
+    return _paragraphs(text, separator, first_line) or split_records(text, separator, first_line)
+
+
+def mended(row: Row, separator: str, width: int, *, at_first: bool) -> Row | None:
+    """A row with too many cells as `width` of them, or None if it can be read in several ways."""
+    while len(row) > width and not row[-1].strip():
+        row = row[:-1]
+    if len(row) == width:
+        return row
+    if separator == "\t" or not separator:
+        return [*row[:1], "\n\n".join(filter(None, row[1:]))] if width == 2 else row
+    # In prose a space follows a comma; the separator has none.
+    starts = [at for at, cell in enumerate(row) if not at or not cell.startswith(" ")]
+    if separator not in QUOTING_SEPARATORS or len(starts) != width:
+        asking = [at + 1 for at, cell in enumerate(row[:-1]) if cell.rstrip().endswith("?")]
+        is_clear = at_first or asking or len(starts) == 1 or separator not in QUOTING_SEPARATORS
+        if width != 2 or not is_clear:
+            return None
+        starts = [0, asking[0] if asking else 1]
+    return [separator.join(row[a:b]) for a, b in zip(starts, [*starts[1:], len(row)], strict=True)]
+
+
+def _fit(sample: str, separator: str) -> Fit:
+    rows = [row for row in cut(sample, separator).rows if "".join(row).strip()]
+    if len(rows) > 1:
+        rows = [row for row in rows if len(row) > 1 or not row[0].startswith("#")] or rows
+    split = [row for row in rows if len(row) > 1]
+    if separator != "|" and 2 * sum(not row[0].strip() for row in split) > len(split):
+        split = [row for row in split if sum(map(bool, row)) > 1]  # indented text is no table
+    if separator not in _OF_TABLES:
+        split = [row for row in split if len(row[0]) < 200 and row[0].strip(" \t-*#")]
+    width = usual_width(split)
+    prosaic = sum(_is_punctuation(row, separator) for row in split)
+    count = max(len(rows), 1)
+    return Fit(
+        separator,
+        has_header=named_header(rows) is not None,
+        splits=len(split) / count,
+        even=sum(len(row) == width for row in split) / count,
+        in_prose=2 * prosaic > len(split),
+        rows=len(split),
+    )
+
+
+def _is_punctuation(row: Row, separator: str) -> bool:
+    if separator not in (",", ";"):
+        return separator == ": "
+    return all(
+        (after[:1] == " " and before[-1:] != " ")
+        or (separator == "," and before[-1:].isdigit() and after[:1].isdigit())
+        for before, after in pairwise(row)
+    )
+
+
+def _is_part(fit: Fit, whole: Fit) -> bool:
+    return (
+        fit is not whole and fit.separator in whole.separator and whole.splits >= 0.9 * fit.splits
+    )
+
+
+def _paragraphs(text: str, separator: str, line: int) -> Records | None:
+    """Only if each paragraph starts with a card and no line further down looks like one."""
+    if "\n\n" not in text or f'{separator}"' in text or f'"{separator}' in text:
+        return None
+    rows, lines, start = [], [], 0
+    for end in [*(gap.end() for gap in _EMPTY_LINES.finditer(text)), len(text)]:
+        block, start = text[start:end], end
+        first, _, rest = block.strip("\n").partition("\n")
+        if first.strip():
+            if separator not in first or separator in rest.replace(", ", "").replace("; ", ""):
+                return None
+            rows.append(block.strip("\n").split(separator))
+            lines.append(line + len(block) - len(block.lstrip("\n")))
+        line += block.count("\n")
+    return Records(rows, lines) if len(rows) > 1 else None

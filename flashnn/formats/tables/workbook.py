@@ -1,0 +1,139 @@
+"""Reads a spreadsheet: a deck for each sheet of cards."""
+
+import datetime
+import re
+import zipfile
+import zlib
+from typing import TYPE_CHECKING
+
+from flashnn.errors import FlashnnError
+from flashnn.formats.escaping import escape_plain
+from flashnn.formats.source import Claim, Options, Source, SourceFile
+from flashnn.formats.tables import cells
+from flashnn.formats.tables.columns import UnclearColumns
+from flashnn.formats.tables.headers import is_number, named_header
+from flashnn.formats.tables.records import Row
+from flashnn.formats.tables.table import Table, add_table
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+MAX_UNPACKED_BYTES = 512 * 2**20
+MAX_CELLS = 20_000_000  # in the rectangle that a sheet's cells span
+
+_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ABOUT_THE_BOOK = re.compile(
+    r"index|(?:table of )?contents|toc|read ?me|about|instructions|cover|info|settings", re.I
+)
+_CELL_NAME = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]{1,7})"')
+
+
+def claim(file: SourceFile) -> Claim:
+    if file.head.startswith(_ZIP) and (b"xl/" in file.head or b".spreadsheet" in file.head):
+        return Claim.CERTAIN
+    if file.path.suffix.lower() in _SUFFIXES:  # if it is text, another reader does better
+        return Claim.CERTAIN if file.head.startswith((_ZIP, _OLD_EXCEL)) else Claim.LAST_RESORT
+    return Claim.NO
+
+
+def read(file: SourceFile, options: Options) -> Source:
+    source = Source(file.path, why_empty="no sheet has rows with a question and an answer")
+    sheets, hidden = _sheets(file)
+    for name in hidden:
+        source.skip(f"sheet {name}", "it is hidden")
+    tables = {}
+    for name, rows in sheets.items():
+        if len(sheets) > 1 and (reason := _why_not_cards(name, rows, set(sheets))):
+            source.skip(f"sheet {name}", reason)
+        else:
+            tables[name] = rows
+    unclear = []
+    for name, rows in tables.items():
+        places = [f"{name}, row {number}" for number in range(1, len(rows) + 1)]
+        has_html = cells.shows_html("\n".join(map("\t".join, rows)))
+        table = Table(rows, places, convert=cells.from_either if has_html else escape_plain)
+        if len(tables) > 1:
+            table = table._replace(topic=f"{file.path.stem}/{name}", name=f"Sheet {name}")
+        try:
+            add_table(source, table, options)
+        except UnclearColumns as error:
+            unclear.append(f"{file.path}, sheet {name}: {error}.")
+            source.skip(f"sheet {name}", str(error))
+    if unclear and not source.drafts:
+        raise FlashnnError(unclear[0])
+    return source
+
+
+def _sheets(file: SourceFile) -> tuple[dict[str, list[Row]], list[str]]:
+    """The visible sheets that hold anything, and the names of the hidden ones."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    sheets, hidden = {}, []
+    try:
+        if file.head.startswith(_ZIP):
+            _check_size(file)
+        with file.path.open("rb") as data, CalamineWorkbook.from_filelike(data) as book:
+            for about in book.sheets_metadata:
+                if about.visible != SheetVisibleEnum.Visible:
+                    hidden.append(about.name)
+                elif about.typ == SheetTypeEnum.WorkSheet and (
+                    rows := _rows(book.get_sheet_by_name(about.name))
+                ):
+                    sheets[about.name] = rows
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise FlashnnError(
+            f"{file.path} cannot be read as a workbook ({error}). Save it again, with no password."
+        ) from None
+    return sheets, hidden
+
+
+def _check_size(file: SourceFile) -> None:
+    """The library holds a sheet as one rectangle, and ends the program if that does not fit."""
+    with zipfile.ZipFile(file.path) as archive:
+        if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise FlashnnError(
+                f"{file.path} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB. Split it."
+            )
+        for name in archive.namelist():
+            found = _CELL_NAME.findall(archive.read(name)) if "worksheets/" in name else []
+            width = max(map(_column_number, {letters for letters, _ in found}), default=0)
+            if found and width * max(int(row) for _, row in found) > MAX_CELLS:
+                raise FlashnnError(
+                    f"{file.path} has a sheet that spans more than {MAX_CELLS:,} cells."
+                    " Delete the rows and columns beyond the cards."
+                )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+
+
+def _rows(sheet: "CalamineSheet") -> list[Row]:
+    rows = sheet.to_python(skip_empty_area=False)
+    texts = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in rows]
+    return texts if any(map(any, texts)) else []
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float):
+        return f"{value:.15g}"  # as many digits as a spreadsheet keeps, and 42 for 42.0
+    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
+        return str(value.date())
+    return str(value)
+
+
+def _why_not_cards(name: str, rows: list[Row], names: set[str]) -> str:
+    if named_header(rows) is not None:
+        return ""
+    filled = [texts for row in rows[:1000] if (texts := [cell for cell in row if cell.strip()])]
+    listed = sum(any(cell.strip() in names - {name} for cell in row) for row in filled)
+    if _ABOUT_THE_BOOK.fullmatch(name.strip()) or 3 * listed >= len(filled):
+        return "it is about the workbook, and holds no cards"
+    if 2 * sum(len(row) > 1 or "{{" in row[0] for row in filled) < len(filled):
+        return "most of its rows have only one cell"
+    if all(is_number(cell) for row in filled[1:] for cell in row) and len(filled) > 1:
+        return "it holds only numbers"
+    return ""

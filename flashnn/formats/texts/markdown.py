@@ -1,0 +1,136 @@
+"""Reads notes and quizzes whose questions are headings, bold lines or `<details>`."""
+
+import re
+from html import unescape
+from textwrap import dedent
+
+from flashnn.cards.lists import paragraphs
+from flashnn.cards.note import CardError, Note
+from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
+from flashnn.formats.texts.answers import ANSWER_LABEL, note_of, split_at_label
+from flashnn.formats.texts.lines import HEADING, SAMPLE, Line, excerpt, split_lines
+from flashnn.formats.texts.marks import BOLD, CLOSES, SUMMARY, summary_of, with_details_apart
+from flashnn.formats.texts.markup import is_divider, tidied
+from flashnn.formats.texts.outline import Part, is_about_the_page, outline
+from flashnn.formats.texts.questions import ends_asking
+
+NO_ANSWERS = "it has questions but no answers"
+
+_OUR_SIGNS = re.compile(r"\?\s*$|<!-- *(?:demo|accept|tags|reverse|order|match|literal)\b")
+_QUESTION_LINE = re.compile(r"^(?:[-*+] |\d+[.)] ).*\?[ \t]*$", re.MULTILINE)
+
+
+def claim(file: SourceFile) -> Claim:
+    front_matter, lines = split_lines(file.text[:SAMPLE])
+    parts = outline(with_details_apart(lines))
+    cards = [part for part in parts if part.is_card]
+    if not cards or _is_ours(front_matter, lines, parts):
+        return Claim.NO
+    return Claim.LIKELY if 2 * sum(part.mark.asks for part in cards) >= len(cards) else Claim.MAYBE
+
+
+def read(file: SourceFile, options: Options) -> Source:
+    lines = with_details_apart(split_lines(file.text)[1])
+    draft = Draft()
+    source = Source(file.path, [draft], why_empty="no heading or bold line has text under it")
+    parts = outline(lines)
+    for part in parts:
+        line = lines[part.mark.at].number
+        try:
+            if note := _note(part, is_title=part is parts[0]):
+                draft.add(note, line)
+        except CardError as error:
+            source.skip(line, f"{excerpt(part.mark.text)}: {error}")
+            source.why_empty = NO_ANSWERS if part.mark.asks else source.why_empty
+    return source
+
+
+def _is_ours(front_matter: str, lines: list[Line], parts: list[Part]) -> bool:
+    """Whether reading each `## ` as a card, with all that is under it, does it justice."""
+    starts = [line for line in lines if line.prose.startswith("## ")]
+    if not starts:
+        return False
+    if re.search(r"^topic:", front_matter, re.M) or any(_OUR_SIGNS.match(x.prose) for x in lines):
+        return True
+    if any(summary_of(line) == "" or ANSWER_LABEL.match(line.prose) for line in lines):
+        return False
+    chapter = None
+    for part, following in zip(parts, [*parts[1:], None], strict=True):
+        mark = part.mark
+        if mark.level == 2:
+            chapter = part
+            holds_more = following is not None and following.mark.level > 2
+            is_bare = holds_more and not tidied(part.lines)
+            if mark.number is not None or is_about_the_page(mark) or is_bare:
+                return False
+        elif mark.asks and part.is_card and (not chapter or not chapter.mark.asks or mark.number):
+            return False
+    return True
+
+
+def _note(part: Part, *, is_title: bool) -> Note | None:
+    """Raises CardError for what may have been meant as a card."""
+    mark, lines = part.mark, part.lines
+    if lines and re.fullmatch(r"[=-]{3,}\s*", lines[0].prose):
+        lines = lines[1:]
+    if not part.is_card:
+        text = tidied(lines)
+        if _QUESTION_LINE.search(text) and not is_about_the_page(mark):
+            raise CardError("the questions listed under it have no answers that can be told apart")
+        if text and not is_title and not is_about_the_page(mark):
+            raise CardError("it is a title, and the text under it answers no question")
+        return None
+    more, answer = _sides(lines, is_inside=mark.level == SUMMARY)
+    title = unescape(mark.text) if mark.level == SUMMARY else mark.text
+    is_wrapped = more and more[0].prose.strip() and mark.level > BOLD
+    question = f"{title}\n{_text(more)}".strip() if is_wrapped else paragraphs(title, _text(more))
+    if not question:  # "Question 3" announced it
+        question, answer = _first_paragraph(answer)
+    text = _text(answer)
+    if not text and "{{" not in question and "[x]" not in question.lower():
+        if not mark.asks and mark.level < BOLD:
+            return None  # a title over a list of contents, or over smaller titles
+        raise CardError("the question has no answer")
+    if re.fullmatch(r"\*\*[^*]+\*\*", question):
+        question = question[2:-2]
+    tag = "-".join(re.findall(r"\w+", part.section.lower()))[:60]
+    return note_of(question, text)._replace(tags=(tag,) if tag else ())
+
+
+def _sides(lines: list[Line], *, is_inside: bool) -> tuple[list[Line], list[Line]]:
+    """The rest of the question, and the answer."""
+    hidden = next((at for at, line in enumerate(lines) if summary_of(line) == ""), None)
+    if hidden is None or is_inside:
+        return split_at_label(_shown(lines))
+    before, inside = lines[:hidden], _shown(lines[hidden + 1 :])
+    more, answer = split_at_label(inside)
+    return _shown(before), inside if tidied(more) else answer
+
+
+def _shown(lines: list[Line]) -> list[Line]:
+    """A `<details>` within a card is opened, with its summary as a bold line."""
+    shown = []
+    for line in lines:
+        summary = summary_of(line)
+        if summary is not None or CLOSES.match(line.prose):
+            line = line._replace(text=f"\n**{summary}**\n" if summary else "")
+        shown.append(line)
+    return shown
+
+
+def _first_paragraph(lines: list[Line]) -> tuple[str, list[Line]]:
+    start = next((at for at, line in enumerate(lines) if not line.is_empty), len(lines))
+    for at in range(start, len(lines)):
+        if lines[at].is_empty or ends_asking(lines[at].prose.rstrip("*")):
+            return _text(lines[start : at + 1], is_title=True), lines[at + 1 :]
+    return _text(lines), []
+
+
+def _text(lines: list[Line], *, is_title: bool = False) -> str:
+    start = next((at for at, x in enumerate(lines) if not x.is_empty and not is_divider(x)), None)
+    if start is None:
+        return ""
+    first, *rest = lines[start:]
+    if is_title and (heading := HEADING.match(first.prose)):
+        first = first._replace(text=first.text[heading.end() :])
+    return dedent(tidied([first, *rest])).strip(" ")

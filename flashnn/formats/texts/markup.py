@@ -1,0 +1,75 @@
+"""Takes out of Markdown what served the page and not the card."""
+
+import re
+
+from flashnn.cards.note import trim
+from flashnn.formats.texts.lines import HEADING, RULE, Line, joined, replace_in_prose
+
+_SPACER = re.compile(r"\s*+(?:</?(?:br|hr|p|div|center)\b[^<>]*+>\s*+)++$", re.IGNORECASE)
+# "Back to top", or an entry in a list of contents.
+_WAY_AROUND = re.compile(
+    r"\s*+(?:[-*+] |\d{1,4}[.)] )?[^\w[]{0,8}\[(?:[^][]|\[[^][]*+\])++\]\([^()#\s]*+#[^\s]*+"
+    r"(?<=[)*_])\s*+$"
+)
+_ELSEWHERE = re.compile(r"\]\(\w+://")
+_COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->\n?", re.DOTALL)
+_HTML = re.compile(
+    r"<img\b[^<>]*+>|<a\b[^<>]*+>[^<]*+</a>"
+    r"|<(table|ul|ol|pre|blockquote)\b(?:(?!</?\1\b).)*+</\1>",
+    re.IGNORECASE | re.DOTALL,
+)
+_WRAPPER = re.compile(
+    r"</?(?:details|summary)\b[^<>]*+>|<(?:p|div|span|font) [^<>]*+>|^<(?:p|div|center)>"
+    r"|</(?:p|div|center|span|font)>(?=[ \t]*+$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_WIKI_LINK = re.compile(r"(?<!!)\[\[[^\W\d][^][\n]*+\]\](?!\()")
+
+
+def is_divider(line: Line) -> bool:
+    return bool(RULE.match(line.prose) or _SPACER.match(line.prose))
+
+
+def is_navigation(line: Line) -> bool:
+    return bool(_WAY_AROUND.match(line.prose)) and not _ELSEWHERE.search(line.prose)
+
+
+def without_comments(text: str) -> str:
+    """A comment of several lines may hold a fence's signs, so `masked` takes it for code."""
+    text = replace_in_prose(_COMMENT, text, lambda _: "")
+    return trim(text if "```" in text or "`<!--" in text else _COMMENT.sub("", text))
+
+
+def without_wiki_links(text: str) -> str:
+    return replace_in_prose(_WIKI_LINK, text, lambda link: link[2:-2].rpartition("|")[2])
+
+
+def without_ending(lines: list[Line]) -> list[Line]:
+    """Without the rules and titles that stand between this card and the next."""
+    end = len(lines)
+    while end and (
+        lines[end - 1].is_empty or is_divider(lines[end - 1]) or HEADING.match(lines[end - 1].prose)
+    ):
+        end -= 1
+    return lines[:end]
+
+
+def tidied(lines: list[Line]) -> str:
+    kept: list[Line] = []
+    for line in lines:
+        if _SPACER.match(line.prose) or is_navigation(line):
+            line = line._replace(text="")
+        if not line.is_empty or (kept and not kept[-1].is_empty):
+            kept.append(line)
+    text = joined(without_ending(kept))
+    if "<" in text:
+        text = replace_in_prose(_HTML, without_comments(text), _from_html)
+        text = replace_in_prose(_WRAPPER, text, lambda _: "")
+    return trim(text)
+
+
+def _from_html(element: str) -> str:
+    from flashnn.formats.html import to_markdown
+
+    markdown = to_markdown(element)
+    return f"\n{markdown}\n" if "\n" in markdown else markdown or element * (" " not in element)
