@@ -30,7 +30,7 @@ SHOWN = {
     "hidden-delta": rf"δ₁ = .*\n.*\n\s*= {N}",
     "descent-step": rf" 1: .* = {N}",
     "adam-first-step": lambda q: r"first step\W+?" + (r"\S+\s+" if _is_second(q) else "") + N,
-    "epoch-updates": rf"{N} to an epoch",
+    "epoch-updates": rf"update    number {N}",
     "ten-over-ser": rf"10 / \S+ = {N}",
     "conv-size": rf"⌋ \+ 1\n\s*= {N}",
     "conv-cell": rf"patch and kernel: {N}",

@@ -144,6 +144,11 @@ def test_an_answer_is_asked_before_the_card_that_shows_it(quiz_on):
         assert asked.count("Two gaps") == 1 == asked.count("dog") + asked.count("perro")
 
 
+def test_a_formula_is_asked_before_the_card_that_uses_it(quiz_on):
+    deck = "## The rule?\n$s(1 - s)$\n\n## Its peak?\n0.25\n\nThere $s(1-s)$ is level.\n"
+    assert {quiz_on(deck, seed=seed).cards[0].line for seed in "abcdefgh"} == {1}
+
+
 def test_cards_with_one_answer_can_share_a_quiz(quiz_on):
     deck = "".join(f"## The article of {w}?\nder\n\n" for w in ("Hund", "Tisch", "Baum", "Mond"))
     assert len(quiz_on(deck).cards) == 4

@@ -32,10 +32,6 @@ def example_gradients(w: Array | float, x: Array, y: Array) -> Array:
     return (np.sin(w * x) - y) * np.cos(w * x) * x
 
 
-def updates_per_epoch(batch: int) -> float:
-    return EXAMPLES / batch
-
-
 def train(y: Array, knobs: BatchKnobs, rng: np.random.Generator) -> Iterator[Array]:
     """Twenty runs side by side. They differ only in the batches that they draw."""
     w = np.full(RUNS, float(knobs.start))
@@ -163,7 +159,7 @@ def run(knobs: BatchKnobs) -> Iterator[Frame]:
             [runs, noise_panels] if knobs.view == "runs" else [noise_panels, runs],
             noise_claims | run_claims(paths, losses.mean(), ground.y.min()),
             {"w": w, "loss": losses.mean(), "gradient": noise.true, "noise": noise.errors},
-            f"update {update} of {UPDATES}, {number(updates_per_epoch(knobs.batch))} to an epoch",
+            f"update {update} of {UPDATES}, {update * knobs.batch / EXAMPLES:.1f} epochs",
         )
 
 

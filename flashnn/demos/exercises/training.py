@@ -4,12 +4,14 @@ from random import Random
 
 import numpy as np
 
+from flashnn.demos.batches import epochs
 from flashnn.demos.batches._receiver import rule_of_thumb
-from flashnn.demos.batches.minibatch import EXAMPLES, updates_per_epoch
 from flashnn.demos.exercises.exercise import Exercise, factor, figure
+from flashnn.demos.nn.network import mlp
 from flashnn.demos.nn.optimizers import Adam
 from flashnn.demos.optimizers._race import START, SURFACES
 from flashnn.demos.optimizers.descent import LANDSCAPES, descend
+from flashnn.text import plural
 
 
 def descent_step(random: Random) -> Exercise:
@@ -54,19 +56,23 @@ def adam_first_step(random: Random) -> Exercise:
 
 
 def epoch_updates(random: Random) -> Exercise:
-    batch = random.choice([size for size in range(3, 81) if EXAMPLES % size == 0])
+    examples, rounds = epochs.EXAMPLES, random.randint(1, 4)
+    batch = random.choice([size for size in range(8, 81) if examples % size == 0])
+    rng = np.random.default_rng(0)
+    x, y = epochs.noisy_digits(rng)
+    network = mlp([x.shape[1], y.shape[1]], "linear", rng)
     return Exercise(
-        f"A training set of {EXAMPLES} examples is split into mini-batches of {batch}. "
-        "How many weight updates does one epoch make?",
-        updates_per_epoch(batch),
-        f"{EXAMPLES} / {batch}",
+        f"A training set of {examples} examples is split into mini-batches of {batch}. "
+        f"How many weight updates are made in {plural(rounds, 'epoch')}?",
+        sum(1 for _ in epochs.train(network, x, y, batch, rounds, rng)),
+        rf"{rounds} \cdot {examples} / {batch}",
         {
-            "That is one update for each example, as in online learning.": EXAMPLES,
-            "That is one update for each epoch, as in full-batch descent.": 1,
-            "That is the size of a batch, not the number of batches.": batch,
+            "That is the count for one epoch.": examples / batch,
+            "That is one update for each example, as in online learning.": rounds * examples,
+            "That is one update for each epoch, as in full-batch descent.": rounds,
         },
-        f"minibatch lesson=unbiased view=runs batch={batch}",
-        "The counter at the top says how many updates make an epoch.",
+        f"epochs lesson=passes batch={batch} epochs={rounds}",
+        "The counter at the top runs up to the number of updates.",
     )
 
 

@@ -10,6 +10,7 @@ from flashnn.practice.quiz.answers import sides_of
 from flashnn.store.cards import StoredCard
 
 _WORD = re.compile(r"\d+(?:\.\d+)?|[\u3040-\u9fff]|[^\W\d_]+")
+_FORMULA = re.compile(r"\$([^$]{5,})\$")
 _FILLER = frozenset(
     _WORD.findall(
         "a an the of to in on at by for with and or is are be it its as that this these what "
@@ -33,18 +34,21 @@ class Clues(NamedTuple):
     cue: frozenset[str]
     secret: frozenset[str]
     shown: frozenset[str]  # by the question and by its feedback
+    formula: str  # the answer without spaces, if it is a formula
+    unspaced: str
 
     def gives_away(self, other: "Clues") -> bool:
         if self.stored.note_id == other.stored.note_id:
             return True
+        if other.formula and other.formula in self.unspaced:
+            return True
         if share(other.secret, self.shown) < 0.8:
             return False
-        # A 2 stands in many cards, and many cards can have one answer. Then the subject decides.
+        # A 2 stands in many cards, and "der" or "yes" answers many. Then the subject decides.
+        telling = any(word[3:].isalpha() for word in other.secret)
         if other.secret == self.secret:
-            return share(other.cue, self.shown) >= 0.75
-        if len(other.secret) < 3 and not any(word[2:].isalpha() for word in other.secret):
-            return share(other.cue, self.shown) > 0.5
-        return True
+            return (telling and len(other.cue) > 5) or share(other.cue, self.shown) >= 0.75
+        return telling or len(other.secret) > 2 or share(other.cue, self.shown) > 0.5
 
 
 def clues_of(stored: StoredCard) -> Clues:
@@ -61,7 +65,9 @@ def clues_of(stored: StoredCard) -> Clues:
         cue, secret = note.question, ""  # its numbers are new
     else:
         cue, secret, _ = sides_of(card)
-    return Clues(stored, stems(cue), stems(secret), stems(f"{note.question} {note.answer}"))
+    shown, formula = f"{note.question} {note.answer}", _FORMULA.fullmatch(secret.replace(" ", ""))
+    words = stems(cue), stems(secret), stems(shown)
+    return Clues(stored, *words, formula[1] if formula else "", shown.replace(" ", ""))
 
 
 def fit_in(order: list[Clues], new: Clues, random: Random) -> bool:
