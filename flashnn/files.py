@@ -14,19 +14,26 @@ _SEVEN_BIT = ["utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"
 
 def read_text(path: Path) -> str:
     """The file's text, whatever its encoding, with every line ending in a line feed."""
-    import chardet
-
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise FlashnnError(f"{path} is larger than {MAX_TEXT_BYTES >> 20} MiB. Split it.")
-    data = path.read_bytes()
+    return decoded(path.read_bytes(), path)
+
+
+def encoding_of(data: bytes) -> str:
+    import chardet
+
     found = chardet.detect(
         data,
         encoding_era=chardet.EncodingEra.MODERN_WEB,
         max_bytes=len(data) + 1,
         exclude_encodings=_SEVEN_BIT,
     )
+    return found["encoding"] or "utf-8"
+
+
+def decoded(data: bytes, path: Path) -> str:
     try:
-        text = data.decode(found["encoding"] or "utf-8")
+        text = data.decode(encoding_of(data))
     except UnicodeError:
         raise FlashnnError(f"{path} is not text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

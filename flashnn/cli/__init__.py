@@ -18,10 +18,14 @@ COMMANDS = (
     "demo",
     "topics",
     "cards",
+    "show",
+    "add",
     "check",
     "stats",
+    "exam",
     "optimize",
     "import",
+    "completion",
 )
 
 

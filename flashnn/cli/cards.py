@@ -2,18 +2,20 @@ import click
 
 from flashnn.cli.options import opened, topic_option
 from flashnn.cli.output import json_option, print_json, say
+from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
 from flashnn.practice.listing import CardRows
 from flashnn.store.cards import list_cards
-from flashnn.store.topics import scope_of
 
 
-@click.command("cards")
+@click.command("cards", cls=QueryCommand, epilog=QUERY_HELP)
+@query_argument
 @topic_option
 @json_option
-def command(topics: tuple[str, ...], as_json: bool) -> None:
+def command(query: tuple[str, ...], topics: tuple[str, ...], as_json: bool) -> None:
     """List cards with their schedule."""
     collection = opened()
-    rows = map(CardRows(collection).row, list_cards(collection.db, scope_of(collection.db, topics)))
+    scope = chosen_scope(collection, query, topics)
+    rows = map(CardRows(collection).row, list_cards(collection.db, scope))
     if as_json:
         print_json(list(rows))
         return

@@ -3,11 +3,13 @@ from pathlib import Path
 
 import click
 
-from flashnn.cli.output import json_option, print_json, say
+from flashnn.cards.deck import read_deck
+from flashnn.cards.ordinary import is_ordinary_note
+from flashnn.cli.output import json_option, print_json, say, warn
 from flashnn.config import load_settings
 from flashnn.home import find_home
 from flashnn.practice.check import check_deck
-from flashnn.store.deck_files import find_deck_files, markdown_files
+from flashnn.store.deck_files import find_deck_files, markdown_files, missing_folders
 from flashnn.text import plural
 
 
@@ -33,7 +35,14 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
 def _files(paths: tuple[Path, ...]) -> list[Path]:
     if not paths:
         home = find_home()
-        return [Path(file.path) for file in find_deck_files(home, load_settings(home)).values()]
+        settings = load_settings(home)
+        for sentence in missing_folders(home, settings):
+            warn(sentence)
+        return [
+            Path(file.path)
+            for file in find_deck_files(home, settings).values()
+            if not (file.may_be_ordinary and is_ordinary_note(read_deck(Path(file.path))))
+        ]
     files: list[Path] = []
     for path in paths:
         below = (Path(file.path) for _, file in markdown_files(str(path), set()))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from flashnn.cli.completion import complete_demos
 from flashnn.cli.output import has_terminal, json_option, print_json, say, warn
 from flashnn.errors import UsageError
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 
 @click.command("demo")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=complete_demos)
 @click.argument("assignments", nargs=-1, metavar="[KNOB=VALUE]...")
 @click.option("--list", "as_list", is_flag=True, help="List the demos, or the knobs of one.")
 @click.option("--plain", is_flag=True, help="Print the result as text.")

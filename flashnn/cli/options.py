@@ -2,9 +2,10 @@
 
 import click
 
+from flashnn.cli.completion import complete_topics
 from flashnn.cli.output import warn
 from flashnn.store.collection import Collection, open_collection
-from flashnn.store.deck_files import path_of
+from flashnn.store.deck_files import missing_folders, path_of
 from flashnn.store.topics import deck_problems
 
 LISTED_PROBLEMS = 10
@@ -15,6 +16,7 @@ topic_option = click.option(
     "topics",
     multiple=True,
     metavar="TOPIC",
+    shell_complete=complete_topics,
     help="Only this topic and its sub-topics. May be repeated.",
 )
 plain_option = click.option(
@@ -25,6 +27,8 @@ plain_option = click.option(
 def opened() -> Collection:
     """The user's collection, with a word on standard error about each card that did not load."""
     collection = open_collection()
+    for sentence in missing_folders(collection.home, collection.settings):
+        warn(sentence)
     problems = list(deck_problems(collection.db))
     for key, problem in problems[:LISTED_PROBLEMS]:
         warn(problem.at(path_of(key, collection.home)))

@@ -2,7 +2,9 @@
 
 import time
 
-from flashnn.cli.output import ask, say
+from flashnn.cli.output import ask, has_terminal, say
+from flashnn.errors import FlashnnError
+from flashnn.failures import explain
 from flashnn.memory.progress import Rating
 from flashnn.practice.autofit import fit_notice, start_if_due
 from flashnn.practice.drill import drill_weak_cards
@@ -10,15 +12,19 @@ from flashnn.practice.session import Session, Shown
 from flashnn.practice.study import Study
 from flashnn.practice.summary import outlook, session_text
 from flashnn.render.markdown import plain
+from flashnn.store.deck_files import path_of
 
 KEYS = (
     "Enter shows the answer, and then means Good. 1 Again, 2 Hard, 3 Good, 4 Easy. "
-    "d demo, u undo, b bury, s suspend, ? help, q quit."
+    "d demo, u undo, e edit, o open a picture or sound, b bury, s suspend, ? help, q quit."
 )
 RATINGS = {"": Rating.GOOD} | {k: r for r in Rating for k in (f"{r:d}", r.name.lower())}
 
 
-def study_plainly(study: Study) -> None:
+def study_plainly(study: Session) -> None:
+    if not isinstance(study, Study):
+        _go_through(study)
+        return
     if notice := fit_notice(study.collection.db):
         say(notice)
     session: Session | None = study
@@ -48,6 +54,12 @@ def _ask_card(session: Session, shown: Shown) -> bool:
         if key in acts:
             say(acts[key](time.time()))
             return True
+        if key == "e":
+            _edit(session, shown)
+            return True
+        if key == "o":
+            _open_media(session, shown, revealed)
+            continue
         if revealed and key in RATINGS:
             if notice := session.answer(RATINGS[key], time.time()):
                 say(notice)
@@ -65,9 +77,38 @@ def _ask_card(session: Session, shown: Shown) -> bool:
     return False
 
 
+def _edit(session: Session, shown: Shown) -> None:
+    from flashnn.practice.outside_editor import chosen_editor, edit_outside
+
+    if not chosen_editor() and not has_terminal():
+        say("Without a terminal, set VISUAL or EDITOR to edit a card.")
+        return
+    try:
+        say(edit_outside(session.collection, shown.stored))
+    except (FlashnnError, OSError) as error:
+        say(explain(error))
+    session.decks_changed()
+
+
+def _open_media(session: Session, shown: Shown, revealed: bool) -> None:
+    from flashnn.render.media import media_in, open_media
+
+    folder = path_of(shown.stored.deck_key, session.collection.home).parent
+    found = media_in("\n\n".join(shown.faces[:2][: 1 + revealed]), folder)
+    if len(found) > 1:
+        labels = {str(number): media for number, media in enumerate(found, 1)}
+        number = ask("; ".join(f"{number}: {media.label()}" for number, media in labels.items()))
+        found = [labels[number]] if number in labels else []
+    try:
+        if found:
+            open_media(found[0])
+        say("Opened." if found else "No picture or sound to open.")
+    except FlashnnError as error:
+        say(str(error))
+
+
 def say_demo(spec: str, look: str, card_text: str) -> None:
     from flashnn.demos.presets import describe, suggest
-    from flashnn.errors import FlashnnError
 
     try:
         if spec:

@@ -2,17 +2,31 @@ import click
 
 from flashnn.cli.options import opened, plain_option, topic_option
 from flashnn.cli.output import has_terminal, say
+from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
+from flashnn.errors import FlashnnError
+from flashnn.practice.session import Session
 from flashnn.practice.study import Study
-from flashnn.store.topics import scope_of
 
 
-@click.command("study")
+@click.command("study", cls=QueryCommand, epilog=QUERY_HELP)
+@query_argument
 @topic_option
+@click.option(
+    "--all", "every", is_flag=True, help="Practise all that match, leaving their schedule."
+)
 @plain_option
-def command(topics: tuple[str, ...], plain: bool) -> None:
+def command(query: tuple[str, ...], topics: tuple[str, ...], every: bool, plain: bool) -> None:
     """Study the cards that are due, and today's new ones."""
     collection = opened()
-    study = Study(collection, scope_of(collection.db, topics))
+    scope = chosen_scope(collection, query, topics)
+    if scope.card_ids == frozenset():
+        raise FlashnnError(f"No card matches {' '.join(query)!r}. Try fewer words.")
+    study: Session = Study(collection, scope)
+    if every:
+        from flashnn.practice.drill import Drill
+        from flashnn.store.cards import list_cards
+
+        study = Drill(collection, scope, [card.id for card in list_cards(collection.db, scope)])
     if plain or not has_terminal():
         from flashnn.cli.plain_study import study_plainly
 

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from flashnn.demos.demo import Demo
 from flashnn.errors import FlashnnError, UsageError, did_you_mean
+
+if TYPE_CHECKING:
+    from flashnn.demos.demo import Demo
 
 ENTRY_POINT_GROUP = "flashnn.demos"
 TOPICS = (  # the folders that hold demos, in the order of a course
@@ -34,7 +37,9 @@ def listings() -> dict[str, Listing]:
     return found
 
 
-def load(name: str) -> Demo:
+def load(name: str) -> "Demo":
+    from flashnn.demos.demo import Demo  # completing a name in the shell needs no NumPy
+
     if name not in listings():
         hint = did_you_mean(name, listings()) or " `flashnn demo --list` names them all."
         raise UsageError(f"There is no demo {name[:40]!r}.{hint}")
@@ -51,7 +56,7 @@ def load(name: str) -> Demo:
     return demo
 
 
-def load_all() -> tuple[dict[str, Demo], list[str]]:
+def load_all() -> tuple[dict[str, "Demo"], list[str]]:
     """The demos that load, and a message for each that does not."""
     demos, problems = {}, []
     for name in listings():

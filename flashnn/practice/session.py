@@ -12,6 +12,7 @@ from flashnn.practice.exercises import fresh_exercise, slips_text, working
 from flashnn.practice.queue import Left
 from flashnn.store.cards import Scope, StoredCard
 from flashnn.store.collection import Collection
+from flashnn.store.deck_files import missing_folders
 from flashnn.store.topics import deck_problems
 from flashnn.text import plural
 
@@ -82,7 +83,8 @@ class Session(ABC):
 
     def problems_notice(self) -> str:
         count = sum(1 for _ in deck_problems(self.collection.db))
-        return f"{plural(count, 'problem')} in your decks: run `flashnn check`." if count else ""
+        problems = [f"{plural(count, 'problem')} in your decks: run `flashnn check`."] * bool(count)
+        return " ".join(missing_folders(self.collection.home, self.collection.settings) + problems)
 
     def _show(self, stored: StoredCard | None, now: float) -> Shown | None:
         if stored and self.shown and self.shown.stored.card == stored.card:

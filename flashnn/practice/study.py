@@ -2,23 +2,40 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress, Rating
 from flashnn.practice.queue import Left, Limits, Queue, done_today, due_cards, gather
 from flashnn.practice.session import Session, Shown
 from flashnn.practice.wording import days_text, undone_text, wait_text
 from flashnn.store import log
-from flashnn.store.cards import load_card
+from flashnn.store.cards import Scope, load_card
+from flashnn.store.collection import Collection
 from flashnn.store.database import outside_changes, transaction
 from flashnn.store.due import Waiting, load_by_day
+from flashnn.store.exams import standing_plans
+
+if TYPE_CHECKING:
+    from flashnn.practice.exam_day import ExamDay
 
 MORE_NEW = 10
 MORE_REVIEWS = 50
 
 
+def exam_day(collection: Collection, scope: Scope, now: float) -> "ExamDay | None":
+    """None unless an exam plan covers some of the scope."""
+    if not (plans := standing_plans(collection.db, collection.day(now))):
+        return None
+    from flashnn.practice.exam_day import ExamDay
+
+    exams = ExamDay(collection, scope, now, plans)
+    return exams if exams.planned.deck_ids else None
+
+
 @dataclass
 class Study(Session):
     _queue: Queue | None = field(default=None, init=False)
+    _exams: "ExamDay | None" = field(default=None, init=False)
     _seen_changes: int = field(default=0, init=False)
     _raised_limits: dict[int, Limits] = field(default_factory=dict, init=False)  # by day
     _operations: list[int] = field(default_factory=list, init=False)
@@ -27,7 +44,11 @@ class Study(Session):
     def advance(self, now: float) -> Shown | None:
         db = self.collection.db
         queue = self.queue(now)
+        if self._exams:
+            self._exams.refill(queue)
         stored = load_card(db, self._next_id) if self._next_id else None
+        if stored and self.shown and stored.progress != self.shown.stored.progress:
+            stored = None  # suspended, rescheduled or answered elsewhere: the queue decides
         while stored is None:
             waiting = queue.next(now, just_shown=self.answers[-1].card_id if self.answers else 0)
             if waiting is None:
@@ -41,7 +62,11 @@ class Study(Session):
         """Gathered again on a new day, and after a change made in another window."""
         changes, today = outside_changes(self.collection.db), self.collection.day(now)
         if self._queue is None or self._queue.day != today or changes != self._seen_changes:
-            self._queue = gather(self.collection, self.scope, now, self._limits(today))
+            self._exams = exam_day(self.collection, self.scope, now)
+            if self._exams:
+                self._queue = self._exams.gather(now, self._limits(today))
+            else:
+                self._queue = gather(self.collection, self.scope, now, self._limits(today))
             self._seen_changes = changes
         return self._queue
 
@@ -50,10 +75,12 @@ class Study(Session):
 
     def waits(self, now: float) -> list[str]:
         today = self.collection.day(now)
+        exams = self._exams_of_card()
         return [
             wait_text(outcome.due_at - int(now))
             if outcome.due_at
             else days_text(outcome.due_day - today)
+            + (" or sooner" if exams and exams.may_come_before(outcome.due_day) else "")
             for outcome in self._outcomes(self._current().stored.progress, now)
         ]
 
@@ -104,10 +131,15 @@ class Study(Session):
         self._queue = None
 
     def learn_more(self, now: float) -> None:
-        """Lifts today's limit: on reviews if it holds some back, or else on new cards."""
+        """Lifts the first of today's limits that holds cards back: exam minutes, reviews, new."""
         done, today = done_today(self.collection, now), self.collection.day(now)
-        limits = self._limits(today)
-        if next(due_cards(self.collection, self.scope, now).reviews(), None):
+        limits, scope = self._limits(today), self.scope
+        if exams := exam_day(self.collection, scope, now):
+            planned, scope = exams.done(), exams.unplanned
+            done = Limits(done.new - planned.new, done.reviews - planned.reviews)
+        if exams and exams.has_more():
+            exams.add_time()
+        elif next(due_cards(self.collection, scope, now).reviews(), None):
             self._raised_limits[today] = limits._replace(reviews=done.reviews + MORE_REVIEWS)
         else:
             self._raised_limits[today] = limits._replace(new=done.new + MORE_NEW)
@@ -119,6 +151,11 @@ class Study(Session):
             today, Limits(settings.new_per_day, settings.reviews_per_day)
         )
 
+    def _exams_of_card(self) -> "ExamDay | None":
+        return (
+            self._exams if self._exams and self._exams.covers(self._current().stored.id) else None
+        )
+
     def _outcomes(self, progress: Progress, now: float) -> tuple[Outcome, ...]:
         from flashnn.memory.scheduler import outcomes  # NumPy loads after the first card
 
@@ -128,7 +165,7 @@ class Study(Session):
             today=self.collection.day(now),
             seed=int(self._current().stored.public_id.replace("-", ""), 16),
             w=log.parameters(self.collection.db),
-            settings=self.collection.settings,
+            settings=(self._exams_of_card() or self.collection).settings,
             load=partial(load_by_day, self.collection.db),
         )
 

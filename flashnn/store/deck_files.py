@@ -14,12 +14,15 @@ from flashnn.home import Home, bundled
 from flashnn.settings import Settings
 
 BUILTIN = "builtin/"
+# What a repository holds besides its decks.
+_PROJECT_FILES = ("readme", "changelog", "contributing", "license", "code_of_conduct", "security")
 
 
 class DeckFile(NamedTuple):
     path: str
     stamp: str
     topic: str  # unless its front matter says otherwise
+    may_be_ordinary: bool = False  # it lies among notes that are not decks; see `cards.ordinary`
 
 
 def find_deck_files(home: Home, settings: Settings) -> dict[str, DeckFile]:
@@ -29,15 +32,29 @@ def find_deck_files(home: Home, settings: Settings) -> dict[str, DeckFile]:
     if settings.builtin_decks:
         roots[BUILTIN] = bundled("decks")
     seen: set[str] = set()
-    return {
-        prefix + name: file
-        for prefix, root in roots.items()
-        for name, file in markdown_files(str(root), seen)
-    }
+    files = {}
+    for prefix, root in roots.items():
+        is_listed = prefix not in ("decks/", BUILTIN)
+        is_vault = is_listed and os.path.isdir(root / ".obsidian")  # noqa: PTH112
+        for name, file in markdown_files(str(root), seen):
+            doubt = is_vault or (
+                is_listed and name.rpartition("/")[2][:-3].lower() in _PROJECT_FILES
+            )
+            files[prefix + name] = file._replace(may_be_ordinary=True) if doubt else file
+    return files
 
 
 def deck_folders(home: Home, settings: Settings) -> list[Path]:
     return [home.root / os.path.expanduser(name) for name in settings.deck_folders]  # noqa: PTH111
+
+
+def missing_folders(home: Home, settings: Settings) -> list[str]:
+    """A sentence for each listed folder that is not there. Its cards' progress waits for it."""
+    return [
+        f"The folder {folder} is missing; see deck_folders in config.toml."
+        for folder in deck_folders(home, settings)
+        if not os.path.isdir(folder)  # noqa: PTH112
+    ]
 
 
 def path_of(key: str, home: Home) -> Path:
@@ -68,7 +85,7 @@ def markdown_files(folder: str, seen: set[str], prefix: str = "") -> Iterator[tu
         name = prefix + entry.name
         if not name.isascii():  # SQLite takes only valid Unicode
             name = name.encode(errors="backslashreplace").decode()
-        if entry.name.startswith("."):
+        if entry.name.startswith(".") or entry.name == "node_modules":
             continue
         if entry.is_dir():
             yield from markdown_files(entry.path, seen, f"{name}/")

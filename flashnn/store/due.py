@@ -25,9 +25,8 @@ class DueCards:
 
     def __init__(self, db: sqlite3.Connection, scope: Scope, today: int, bury_siblings: bool):
         self.db, self.scope, self.today = db, scope, today
-        self._available = (
-            f"c.present = 1 AND c.suspended = 0 AND c.buried_on != :today AND {scope.sql()}"
-        )
+        decks = Scope(scope.deck_ids).sql()  # a search's ids would be parsed again for each deck
+        self._available = f"c.present = 1 AND c.suspended = 0 AND c.buried_on != :today AND {decks}"
         self._apart = _NO_SIBLING_TODAY if bury_siblings else "1"
 
     def learning(self) -> Iterator[Waiting]:
@@ -56,7 +55,9 @@ class DueCards:
             SELECT c.id, c.note_id, c.phase, c.due_at FROM cards c
             WHERE {condition} AND {self._available} AND {self._apart if apart else 1}
             ORDER BY {order}"""
-        return map(Waiting._make, self.db.execute(query, {"today": self.today, "deck": deck}))
+        rows = self.db.execute(query, {"today": self.today, "deck": deck})
+        chosen = self.scope.card_ids
+        return (Waiting._make(row) for row in rows if chosen is None or row[0] in chosen)
 
 
 def answers_today(db: sqlite3.Connection, today: int, now: float) -> dict[int, int]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from flashnn.cards.card import cards_of
 from flashnn.cards.deck import Deck, clean_topic, read_deck
 from flashnn.cards.note import CardError
+from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cards.reader import Section, parse_note
 from flashnn.store.database import among, transaction
 from flashnn.store.deck_files import BUILTIN, DeckFile, changes
@@ -72,6 +73,8 @@ def _compare(
     waiting: dict[str, list[Stored]] = defaultdict(list)
     for stored in reversed(_stored_notes(db, f"c.deck_id = {deck_id} AND c.present = 1")):
         waiting[stored.source].append(stored)
+    if file and file.may_be_ordinary and is_ordinary_note(deck, had_cards=bool(waiting)):
+        deck = Deck()
     fresh, moves = [], []
     for section in deck.sections:
         if replaced and _comment(section, "id") in replaced:

@@ -21,6 +21,7 @@ class FlashnnApp(App[None]):
     TITLE = "flashnn"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark", "help", "Help", key_display="?"),
+        Binding("f1", "help", "Help"),  # for when a text field takes the question mark
         Binding("ctrl+t", "switch_theme", "Light or dark theme", show=False),
         Binding("ctrl+c", "quit", "Quit at once", show=False),
     ]

@@ -35,6 +35,11 @@ class StudyScreen(Screen[None]):
         Binding("4", "rate(4)", "Easy: you recalled it at once", show=False),
         Binding("d", "demo", "Demo", tooltip="Open the card's live demo"),
         Binding("u", "undo", "Undo", tooltip="Undo, as many steps as you like"),
+        Binding("e", "edit", "Edit", tooltip="Edit the card"),
+        Binding("E", "edit_outside", "Edit the card in your own editor", show=False),
+        Binding("o", "open_media", "Open the card's picture or sound", show=False),
+        Binding("a", "add", "Add a card", show=False),
+        Binding("slash", "browse", "Browse and search the cards", show=False),
         Binding("b", "bury", "Bury", tooltip="Bury the card until tomorrow"),
         Binding("s", "suspend", "Suspend", tooltip="Suspend the card until you bring it back"),
         Binding("q,escape", "finish", "Quit", tooltip="End the session"),
@@ -72,11 +77,14 @@ class StudyScreen(Screen[None]):
 
     def action_reload(self) -> None:
         if self.session.collection.refresh():
-            self.session.decks_changed()
-            before = self.session.shown
-            after = self.session.advance(time.time())
-            same = bool(before and after and before.stored.id == after.stored.id)
-            self._show(after, self.session.problems_notice(), revealed=self.revealed and same)
+            self._cards_changed(self.session.problems_notice())
+
+    def _cards_changed(self, notice: str = "") -> None:
+        self.session.decks_changed()
+        before = self.session.shown
+        after = self.session.advance(time.time())
+        same = bool(before and after and before.stored.id == after.stored.id)
+        self._show(after, notice, revealed=self.revealed and same)
 
     def next_card(self, notice: str = "") -> None:
         self._show(self.session.advance(time.time()), notice, revealed=False)
@@ -146,6 +154,38 @@ class StudyScreen(Screen[None]):
             self._show(shown, "", revealed=True)  # a demo would give the answer away
             note = shown.stored.card.note
             open_demo(self.app, shown.demo or None, shown.look, f"{note.question} {note.answer}")
+
+    def action_edit(self) -> None:
+        from flashnn.ui.card_form import EditForm
+
+        if shown := self.session.shown:
+            form = EditForm(self.session.collection, shown.stored)
+            self.app.push_screen(form, lambda _: self._cards_changed(form.notice))
+
+    def action_edit_outside(self) -> None:
+        from flashnn.ui.card_keys import edit_in_own_editor
+
+        if shown := self.session.shown:
+            self._cards_changed(edit_in_own_editor(self.app, self.session.collection, shown.stored))
+
+    def action_open_media(self) -> None:
+        from flashnn.ui.card_keys import open_media_of
+
+        if shown := self.session.shown:
+            sides = shown.faces[:2][: 1 + self.revealed]
+            open_media_of(self.app, self.session.collection, shown.stored, *sides)
+
+    def action_add(self) -> None:
+        from flashnn.ui.card_form import AddForm
+
+        shown = self.session.shown
+        form = AddForm(self.session.collection, shown.stored.topic if shown else "")
+        self.app.push_screen(form, lambda _: self._cards_changed(form.notice))
+
+    def action_browse(self) -> None:
+        from flashnn.ui.browse import BrowseScreen
+
+        self.app.push_screen(BrowseScreen(self.session.collection), lambda _: self._cards_changed())
 
     def action_undo(self) -> None:
         self.next_card(self.session.undo(time.time()))

@@ -32,12 +32,14 @@ class CardView(ScrollView, can_focus=True):
         self._last_part_line = 0
         self._drawn_for = (0, True)
 
-    def show(self, *parts: str, folder: Path | None = None) -> None:
+    def show(self, *parts: str, folder: Path | None = None, from_top: bool = False) -> None:
         """Shows the parts with a rule between them, scrolled so that the last is in view."""
         self._parts, self._folder = parts, folder
         self._lay_out()
         overflow = max(len(self._lines) - self.size.height, 0)
-        wanted = min(overflow, max(self._last_part_line - self.size.height // 3, 0))
+        wanted = (
+            0 if from_top else min(overflow, max(self._last_part_line - self.size.height // 3, 0))
+        )
         if wanted or self.scroll_y:
             self.scroll_to(y=wanted, animate=False, immediate=not wanted)
 

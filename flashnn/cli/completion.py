@@ -1,0 +1,36 @@
+"""Shell completion. It only reads: pressing Tab never creates or changes a home."""
+
+import click
+
+SHELLS = ("bash", "zsh", "fish")
+
+
+@click.command("completion")
+@click.argument("shell", type=click.Choice(SHELLS))
+@click.pass_context
+def command(ctx: click.Context, shell: str) -> None:
+    """Print the script that makes Tab complete commands, topics and demos.
+
+    \b
+    bash, in ~/.bashrc:    eval "$(flashnn completion bash)"
+    zsh, in ~/.zshrc:      eval "$(flashnn completion zsh)"
+    fish, in config.fish:  flashnn completion fish | source
+    """
+    from click.shell_completion import shell_complete
+
+    shell_complete(ctx.find_root().command, {}, "flashnn", "_FLASHNN_COMPLETE", f"{shell}_source")
+
+
+def complete_topics(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from flashnn.home import find_home
+    from flashnn.store.topic_names import topic_names
+    from flashnn.text import inert
+
+    names = (name for name in topic_names(find_home()) if name == inert(name))
+    return [name for name in names if name.casefold().startswith(typed.casefold())]
+
+
+def complete_demos(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
+    from flashnn.demos.registry import listings
+
+    return [name for name in listings() if name.startswith(typed)]

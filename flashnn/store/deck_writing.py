@@ -1,0 +1,99 @@
+"""Changes one card of a deck file, and leaves every other byte as it is."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+
+from flashnn.cards.deck import parse_deck
+from flashnn.errors import FlashnnError
+from flashnn.files import decoded, encoding_of, write_whole
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_LINE_END = re.compile(r"\r\n|\r|\n")
+# These codecs keep a byte-order mark as a character, so it is written back as it was.
+_MARKED = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+
+class ChangedElsewhere(FlashnnError):
+    """The card in the file is no longer the one that was being edited."""
+
+
+class DeckOnDisk:
+    """A deck file as it was read; if there is none, an empty one that starts with `opening`."""
+
+    def __init__(self, path: Path, opening: str = "") -> None:
+        self.path = path
+        self._found = self._bytes_now()
+        data = opening.encode() if self._found is None else self._found
+        self.sections = parse_deck(decoded(data, path)).sections
+        marked = (codec for mark, codec in _MARKED.items() if data.startswith(mark))
+        self._codec = next(marked, None) or encoding_of(data)
+        if self._codec == "ascii":
+            self._codec = "utf-8"
+        self._text = data.decode(self._codec)
+        if self._text.encode(self._codec) != data:
+            raise FlashnnError(f"{path} cannot be rewritten exactly. Save it as UTF-8 first.")
+
+    def index_of(self, source: str, line: int) -> int:
+        """The section with this text; of several, the one nearest the line."""
+        same = [index for index, section in enumerate(self.sections) if section.source == source]
+        if not same:
+            raise ChangedElsewhere(f"The card was changed in {self.path} meanwhile.")
+        return min(same, key=lambda index: abs(self.sections[index].line - line))
+
+    def replace(self, index: int, source: str) -> None:
+        line, old = self.sections[index]
+        lines, old_lines = _LINE.findall(self._text), old.split("\n")
+        start = sum(map(len, lines[: line - 1]))
+        last = sum(map(len, lines[: line + len(old_lines) - 2]))
+        end = self._text.index(old_lines[-1], last) + len(old_lines[-1])
+        start = self._text.index(old_lines[0], start)  # past a byte-order mark
+        new = source.replace("\n", self._line_end(start))
+        sources = [source if n == index else s.source for n, s in enumerate(self.sections)]
+        self._write(self._text[:start] + new + self._text[end:], sources)
+
+    def append(self, source: str) -> int:
+        """Returns the line of the new card."""
+        tail = _LINE_END.sub("\n", self._text[-4:].lstrip("\ufeff"))
+        gap = "" if not tail or tail.endswith("\n\n") else "\n" if tail[-1] == "\n" else "\n\n"
+        new = f"{gap}{source}\n".replace("\n", self._line_end(0))
+        self._write(self._text + new, [*(section.source for section in self.sections), source])
+        return len(_LINE_END.findall(self._text)) + len(gap) + 1
+
+    def _line_end(self, near: int) -> str:
+        found = _LINE_END.search(self._text, near) or _LINE_END.search(self._text)
+        return found[0] if found else "\n"
+
+    def _write(self, text: str, sources: list[str]) -> None:
+        """Writes only what will be read back as `sources`."""
+        way_out = "Save that file as UTF-8 and try again."
+        try:
+            data = text.encode(self._codec)
+        except UnicodeEncodeError as error:
+            letter = text[error.start]
+            raise FlashnnError(
+                f"{self.path} is in {self._codec}, which cannot hold {letter!r}. {way_out}"
+            ) from None
+        read_back = decoded(data, self.path)
+        if read_back.lstrip("\ufeff") != _LINE_END.sub("\n", text).lstrip("\ufeff"):
+            raise FlashnnError(f"With this text, {self.path} would be misread. {way_out}")
+        if [section.source for section in parse_deck(read_back).sections] != sources:
+            raise FlashnnError(
+                f"This text would run into another card of {self.path}. "
+                "Look for a code fence or comment that is not closed."
+            )
+        if self._found is not None and not os.access(self.path, os.W_OK):
+            raise FlashnnError(f"{self.path} is read-only. Make it writable and try again.")
+        if self._bytes_now() != self._found:
+            raise FlashnnError(f"{self.path} was saved elsewhere just now. Try again.")
+        write_whole(self.path, data)
+
+    def _bytes_now(self) -> bytes | None:
+        return self.path.read_bytes() if self.path.exists() else None

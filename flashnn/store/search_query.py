@@ -1,0 +1,45 @@
+"""The query language. Every text is a valid query: what is not syntax is searched for."""
+
+import re
+from typing import NamedTuple
+
+from flashnn.memory.progress import Phase
+from flashnn.text import inert
+
+# Conditions on the `cards` table, for `is:`.
+STATES = {
+    "due": "NOT suspended AND buried_on != :today AND (missed OR phase > 0 AND due_day <= :today)",
+    "new": f"phase = {Phase.NEW:d}",
+    "learning": f"phase IN ({Phase.LEARNING:d}, {Phase.RELEARNING:d})",
+    "review": f"phase = {Phase.REVIEW:d}",
+    "suspended": "suspended",
+    "buried": "buried_on = :today",
+    "leech": "lapses >= :leech",
+}
+
+_TERM = re.compile(
+    r"(?P<minus>-(?=\S))?(?:(?P<field>(?i:topic|tag|is)):(?=\S))?"
+    r'(?:["“„](?P<phrase>[^"“”]*)["“”]?|(?P<word>\S+))'
+)
+
+
+class Term(NamedTuple):
+    field: str  # topic, tag, is, or empty for text
+    value: str
+    negated: bool = False
+
+
+def parse_query(query: str) -> list[Term]:
+    terms = []
+    for found in _TERM.finditer(inert(query)):
+        field, value = (found["field"] or "").casefold(), found["word"] or found["phrase"]
+        if field == "is" and (value := value.casefold()) not in STATES:
+            field, value = "", f"is:{value}"
+        if value.strip():
+            terms.append(Term(field, value, bool(found["minus"])))
+    return list(dict.fromkeys(terms))
+
+
+def term_for(field: str, value: str) -> str:
+    """The query for one topic or tag."""
+    return f'{field}:"{value}"' if " " in value else f"{field}:{value}"

@@ -1,0 +1,50 @@
+"""The names of the topics, found without writing anything."""
+
+import sqlite3
+import tomllib
+from contextlib import closing, suppress
+from pathlib import Path
+
+from flashnn.cards.deck import clean_topic, read_deck
+from flashnn.cards.ordinary import is_ordinary_note
+from flashnn.home import Home
+from flashnn.settings import Settings
+from flashnn.store.deck_files import DeckFile, find_deck_files
+
+
+def topic_names(home: Home) -> list[str]:
+    """With each topic, those above it. Only files that the index lacks are read."""
+    indexed = _indexed_topics(home)
+    topics = {
+        indexed[key, file.stamp] if (key, file.stamp) in indexed else _read_topic(file)
+        for key, file in _deck_files(home).items()
+    }
+    paths = [topic.split("/") for topic in topics if topic]
+    return sorted({"/".join(path[: depth + 1]) for path in paths for depth in range(len(path))})
+
+
+def _deck_files(home: Home) -> dict[str, DeckFile]:
+    with suppress(OSError, ValueError, TypeError):
+        return find_deck_files(home, Settings(**tomllib.loads(home.config.read_text("utf-8-sig"))))
+    return find_deck_files(home, Settings())
+
+
+def _indexed_topics(home: Home) -> dict[tuple[str, str], str]:
+    # Even a read-only connection would create a write-ahead log where there is none.
+    unused = not Path(f"{home.database}-shm").exists()
+    uri = f"{home.database.as_uri()}?mode=ro&immutable={unused:d}"
+    query = """
+        SELECT key, stamp, topic, EXISTS (SELECT 1 FROM cards WHERE deck_id = d.id) FROM decks d"""
+    with (
+        suppress(sqlite3.Error),
+        closing(sqlite3.connect(uri, timeout=0, uri=True)) as db,
+    ):
+        return {(key, stamp): topic * used for key, stamp, topic, used in db.execute(query)}
+    return {}
+
+
+def _read_topic(file: DeckFile) -> str:
+    deck = read_deck(Path(file.path))
+    if not deck.sections or (file.may_be_ordinary and is_ordinary_note(deck)):
+        return ""
+    return deck.topic or clean_topic(file.topic)
