@@ -1,7 +1,7 @@
 """One day's cards, in the order in which they are shown."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -29,22 +29,24 @@ class Queue:
     day: int
     steps: list[Waiting]  # learning cards, which wait for a time of day
     rest: list[Waiting]
+    planned: list[Waiting] = field(default_factory=list)  # for an exam; these come first
 
     def next(self, now: float, just_shown: int = 0) -> Waiting | None:
         steps = sorted(self.steps, key=lambda card: card.due_at)
         if steps and steps[0].due_at <= now:
             return steps[0]
-        if self.rest:
-            return self.rest[0]
+        if self.planned or self.rest:
+            return (self.planned or self.rest)[0]
         soon = [card for card in steps if card.due_at <= now + LEARN_AHEAD_SECONDS]
         return min(soon, key=lambda card: card.id == just_shown, default=None)
 
     def remove(self, card_id: int) -> None:
         self.steps = [card for card in self.steps if card.id != card_id]
         self.rest = [card for card in self.rest if card.id != card_id]
+        self.planned = [card for card in self.planned if card.id != card_id]
 
     def left(self) -> Left:
-        phases = [card.phase for card in (*self.steps, *self.rest)]
+        phases = [card.phase for card in (*self.steps, *self.planned, *self.rest)]
         new, review = phases.count(Phase.NEW), phases.count(Phase.REVIEW)
         return Left(new, len(phases) - new - review, review)
 

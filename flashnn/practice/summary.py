@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flashnn.memory.progress import Rating
 from flashnn.practice.queue import due_cards
 from flashnn.practice.session import Answer
-from flashnn.practice.study import MORE_NEW, MORE_REVIEWS, Study
+from flashnn.practice.study import MORE_NEW, MORE_REVIEWS, Study, exam_day
 from flashnn.practice.wording import wait_text
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
@@ -46,6 +46,19 @@ def rating_counts(answers: Sequence[Answer]) -> dict[Rating, int]:
 
 def outlook(collection: Collection, scope: Scope, now: float) -> Outlook:
     """For when the queue is empty."""
+    if (exams := exam_day(collection, scope, now)) is None:
+        return _ordinary_outlook(collection, scope, now)
+    rest = _ordinary_outlook(collection, exams.unplanned, now)
+    next_up = exams.next_up()
+    if steps := [card.due_at for card in exams.steps()]:
+        next_up += f" The next card is due in {wait_text(max(min(steps) - now, 0))}."
+    elif rest.can_drill:
+        next_up += f"\nOutside the plan · {rest.next_up}"
+    can_drill = bool(weakest(collection.db, scope, exams.today, 1))
+    return Outlook(next_up, exams.offer() or rest.more, can_drill)
+
+
+def _ordinary_outlook(collection: Collection, scope: Scope, now: float) -> Outlook:
     due, today = due_cards(collection, scope, now), collection.day(now)
     has_new = next(due.new(), None) is not None
     more = f"Learn {MORE_NEW} more new cards" if has_new else ""

@@ -18,7 +18,9 @@ from flashnn.practice.study import Study
 from flashnn.practice.summary import today_text
 from flashnn.store.cards import EVERYTHING
 from flashnn.store.collection import Collection
+from flashnn.store.exams import standing_plans
 from flashnn.store.topics import list_topics, scope_of
+from flashnn.text import inert
 from flashnn.ui.places import PLACES
 from flashnn.ui.study import WATCH_SECONDS, StudyScreen
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
@@ -63,6 +65,10 @@ class HomeScreen(Screen[None]):
         self.query_one(TopicTree).show(list_topics(self.collection.db, self._day))
         study = Study(self.collection, EVERYTHING)
         lines = [Content(today_text(study, now))]
+        if plans := standing_plans(self.collection.db, self._day):
+            from flashnn.practice.exam_plans import standing_text
+
+            lines.append(Content.styled(inert(standing_text(plans, self._day)), "$primary"))
         if problems := study.problems_notice():
             lines.append(Content.styled(problems, "$warning"))
         self.query_one("#today", Static).update(Content("\n").join(lines))
