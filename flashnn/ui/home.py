@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Static
 
 from flashnn.errors import FlashnnError
+from flashnn.practice.autofit import fit_notice
 from flashnn.practice.drill import drill_weak_cards
 from flashnn.practice.study import Study
 from flashnn.practice.summary import today_text
@@ -71,6 +72,8 @@ class HomeScreen(Screen[None]):
             lines.append(Content.styled(inert(standing_text(plans, self._day)), "$primary"))
         if problems := study.problems_notice():
             lines.append(Content.styled(problems, "$warning"))
+        if fitted := fit_notice(self.collection.db):
+            lines.append(Content(fitted))
         self.query_one("#today", Static).update(Content("\n").join(lines))
 
     async def _watch_decks(self) -> None:
