@@ -142,7 +142,7 @@ def _give_feedback(quiz: Quiz, result: Result) -> None:
         quiz.overrule(result, key in ("1", "y", "yes"), time.time())
         say(verdict_text(result))
     if demo := result.question.demo[0]:
-        say(f"Demo (d): flashnn demo {demo}")
+        say(f"Demo: {demo.split()[0]} (d shows it)")
 
 
 def _review(quiz: Quiz) -> None:

@@ -46,6 +46,8 @@ class Study(Session):
         queue = self.queue(now)
         if self._exams:
             self._exams.refill(queue)
+        if not self._operations and not self._next_id:
+            self._open_with_no_exercise(queue.rest)
         stored = load_card(db, self._next_id) if self._next_id else None
         if stored and self.shown and stored.progress != self.shown.stored.progress:
             stored = None  # suspended, rescheduled or answered elsewhere: the queue decides
@@ -57,6 +59,12 @@ class Study(Session):
                 queue.remove(waiting.id)
         self._next_id = stored.id if stored else 0
         return self._show(stored, now)
+
+    def _open_with_no_exercise(self, waiting: list[Waiting]) -> None:
+        """An exercise needs NumPy, which loads while the first card is read."""
+        first = load_card(self.collection.db, waiting[0].id) if waiting else None
+        if first and first.card.note.exercise and not first.progress.missed:
+            waiting[:2] = reversed(waiting[:2])
 
     def queue(self, now: float) -> Queue:
         """Gathered again on a new day, and after a change made in another window."""

@@ -14,6 +14,7 @@ class QuizScore(NamedTuple):
 
 
 def add_answer(db: sqlite3.Connection, quiz: int, card_id: int, day: int, right: bool) -> int:
+    # An aggregate gives a row even if the card was deleted meanwhile.
     query = """
         INSERT INTO quiz_answers (quiz, card_id, deck_id, day, correct)
         SELECT :quiz, :card, total(deck_id), :day, :right FROM cards WHERE id = :card

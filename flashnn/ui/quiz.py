@@ -44,7 +44,8 @@ class QuizScreen(Screen[None]):
     AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "Answer", key_display="⏎"),
-        Binding("enter,space", "next", "Next", key_display="⏎", tooltip="Next question"),
+        Binding("enter", "next", "Next", key_display="⏎", tooltip="Next question"),
+        Binding("space", "next", show=False),
         *(Binding(str(n + 1), f"pick({n})", show=False) for n in range(9)),
         Binding("down", "move(1)", show=False, priority=True),
         Binding("up", "move(-1)", show=False, priority=True),
@@ -55,7 +56,7 @@ class QuizScreen(Screen[None]):
         Binding("n", "judge(False)", "No", tooltip="When asked: I was wrong"),
         Binding("d", "demo", "Demo", tooltip="After answering, open the demo"),
         Binding("o", "override", "Override", tooltip="Turn the verdict around"),
-        Binding("escape,q", "finish", "End", key_display="esc", tooltip="End, and see the score"),
+        Binding("escape,q", "finish", "End", tooltip="End, and see the score"),
     ]
     DEFAULT_CSS = """
     QuizScreen Center { padding: 0 3; }
@@ -79,8 +80,8 @@ class QuizScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield self._title
-        yield Vertical(self._sheet, Center(self._field))
-        yield from (self._banner, self._keys)
+        yield Vertical(self._sheet, Center(self._field), self._banner)
+        yield self._keys
 
     def on_mount(self) -> None:
         self._go_on(self.quiz.notice)
@@ -134,7 +135,7 @@ class QuizScreen(Screen[None]):
     def _show(self, question: Question, rows: Sequence[Row]) -> None:
         typing = self._field.display = bool(self.question and not question.options)
         folder = path_of(question.stored.deck_key, self.quiz.collection.home).parent
-        self._sheet.show_rows(rows, folder, snug=typing)
+        self._sheet.show_rows(rows, folder)
         self.set_focus(self._field if typing else self._sheet)
         self._show_title()
         self._keys.refresh()
@@ -163,7 +164,7 @@ class QuizScreen(Screen[None]):
         choosing = bool(self.question and self.question.options)
         allowed = {
             **dict.fromkeys(("submit", "skip"), asking),
-            **dict.fromkeys(("pick", "pick_cursor", "unpick", "move"), choosing),
+            **dict.fromkeys(("pick", "pick_cursor", "unpick"), choosing),
             **dict.fromkeys(("next", "override"), self.result is not None and not is_open),
             "judge": is_open,
             "demo": self.result is not None,
@@ -214,7 +215,9 @@ class QuizScreen(Screen[None]):
             self.action_pick(self.picks[-1])
 
     def action_move(self, by: int) -> None:
-        if self.question:
+        if not (self.question and self.question.options):
+            self._sheet.scroll_relative(y=by, animate=False)
+        else:
             start = self.cursor if self.cursor is not None else -1 if by > 0 else 0
             self.cursor = (start + by) % len(self.question.options)
             self._show_picks(self.question)

@@ -50,8 +50,8 @@ class Banner(Widget):
 
     def render(self) -> Content:
         width = min(self.size.width - 2 * MARGIN, WIDEST)
-        notice = Content.styled(self._notice, "$accent")
-        lines = (_centred(notice, width), _centred(self._line, width).stylize_before(self._ground))
+        line = _centred(self._line, width).stylize_before(self._ground)
+        lines = (Content(), line, _centred(Content.styled(self._notice, "$accent"), width))
         return Content("\n").join(line.pad_left((self.size.width - width) // 2) for line in lines)
 
 

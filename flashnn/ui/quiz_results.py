@@ -54,13 +54,16 @@ class ResultsScreen(Screen[Quiz | Result | None]):
         yield KeyBar()
 
     def _report(self) -> Content:
-        scores = topic_scores(self.quiz)[:MOST_TOPICS]
+        every = topic_scores(self.quiz)
+        scores = every[:MOST_TOPICS]
         width = min(max((len(score.topic) for score in scores), default=0), 30)
         lines = [Content.styled(score_text(self.quiz), "bold $primary"), Content()]
         for topic, right, asked in scores:
             name = Content(inert(topic)).truncate(width, ellipsis=True, pad=True)
             bar = meter(right / asked, 30, "$success" if 2 * right > asked else "$warning")
             lines.append(Content.assemble(name, "  ", bar, f"  {right} of {asked}"))
+        if more := len(every) - len(scores):
+            lines.append(Content.styled(f"and {more} more, none of them weaker", MUTED))
         if said := remarks(self.quiz):
             lines += [Content(), *(Content.styled(remark, MUTED) for remark in said)]
         return Content("\n").join(lines)

@@ -20,11 +20,9 @@ class QuizSheet(CardView):
         self._rows: Sequence[Row] = ()
         self._cursor: int | None = None
         self._options: list[int | None] = []  # of each line
-        self._snug = False
 
-    def show_rows(self, rows: Sequence[Row], folder: Path, *, snug: bool) -> None:
-        """A snug sheet is no taller than its text, so that a field can follow it closely."""
-        self._folder, self._snug = folder, snug
+    def show_rows(self, rows: Sequence[Row], folder: Path) -> None:
+        self._folder = folder
         self.update_rows(rows, None)
         self.scroll_to(y=0, animate=False, immediate=True)
 
@@ -42,7 +40,7 @@ class QuizSheet(CardView):
             lines = self._draw(row, width, dark)
             self._lines += lines
             self._options += [row.option] * len(lines)
-        self.styles.max_height = len(self._lines) if self._snug else None
+        self.styles.max_height = len(self._lines)  # so that the verdict follows closely
         self._fit()
         self.refresh()
 

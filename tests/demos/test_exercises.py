@@ -76,7 +76,9 @@ def test_the_demo_opens_on_the_same_answer(name):
 def test_the_written_sums_give_the_answer(name):
     drawn = [draw(name, Random(seed)) for seed in range(25)]
     for exercise in drawn:
-        assert constant(one_line(f"${exercise.sums}$")) == pytest.approx(exercise.answer), exercise
+        sums = one_line(f"${exercise.sums}$")
+        sums = re.sub(r"max\((\d+, \d+), (\d+, \d+)\)", r"max(max(\1), max(\2))", sums)
+        assert constant(sums) == pytest.approx(exercise.answer), exercise
         assert exercise.slips and not exercise.slip(float(exercise.written))
         assert len(exercise.written.strip("-0.")) <= 7  # it can be worked by hand
         text = plain(f"{exercise.question}\n\n{working(exercise)}\n\n{slips_text(exercise)}")

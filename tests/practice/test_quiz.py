@@ -176,6 +176,21 @@ def test_a_word_is_chosen_while_new_and_typed_once_studied(quiz_on, collection):
     assert {question.form for question in questions(quiz_on(count=3))} == {Form.TYPED}
 
 
+@pytest.mark.parametrize(
+    ("card", "form", "response"),
+    [
+        ("Is it?\ntrue.", Form.TRUE_FALSE, (0,)),
+        ("Is it?\nNo\n\nA reason.", Form.TRUE_FALSE, (1,)),
+        ("Slope\n$y = {{c1::\\frac{1}{x}}}$", Form.GAP, "x^-1"),
+        ("Range\nFrom {{c1::−1}} to {{c1::1}}", Form.GAP, "-1 to 1"),
+        ("The small grid of weights\nKernel", Form.TYPED, "the kernel"),
+    ],
+)
+def test_a_card_with_no_options_written(quiz_on, card, form, response):
+    result = quiz_on(f"## {card}").answer(response, NOW)
+    assert (result.question.form, result.right) == (form, True)
+
+
 def test_a_long_answer_waits_for_the_learners_verdict(quiz_on):
     quiz = quiz_on(f"## Why?\n{'Because of this and that. ' * 5}")
     assert quiz.question(NOW).form is Form.SELF
@@ -211,6 +226,14 @@ def test_study_gives_an_exercise_new_numbers_at_each_review(quiz_on, collection)
     study.answer(Rating.AGAIN, NOW)
     second = study.advance(NOW + 600)
     assert second.faces.front != first.faces.front and second.demo != first.demo
+
+
+def test_study_does_not_open_with_an_exercise(quiz_on, collection):
+    quiz_on(EXERCISE + SUMS)
+    study = Study(collection, EVERYTHING)
+    assert "11 squared" in study.advance(NOW).faces.front
+    study.answer(Rating.EASY, NOW)
+    assert study.advance(NOW).demo.startswith("stride-padding")
 
 
 def test_an_unknown_exercise_fails_the_check_but_can_be_asked(quiz_on, write_deck):

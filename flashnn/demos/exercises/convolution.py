@@ -52,7 +52,7 @@ def conv_cell(random: Random) -> Exercise:
             "That pairs rows with columns, as a matrix product does.": np.sum(kernel.T * patch),
         },
         f"conv-filter lesson=cell digit={which} kernel={','.join(map(str, weights))}",
-        "The marked patch and the kernel are these. Their nine products make the marked output.",
+        "The nine products add up to the marked output cell.",
     )
 
 
@@ -92,7 +92,7 @@ def max_pool(random: Random) -> Exercise:
     return Exercise(
         question,
         pool(grid, 2, "max")[0, 0],
-        r"\max(\max({}, {}), \max({}, {}))".format(*map(figure, window.flat)),
+        r"\max({}, {}, {}, {})".format(*map(figure, window.flat)),
         {
             "That is the window's average.": window.mean(),
             "That is the largest value of the whole map, not of the window.": grid.max(),

@@ -19,7 +19,7 @@ class Exercise(NamedTuple):
         return self.write(self.answer)
 
     def write(self, value: float) -> str:
-        return figure(round(value, 2 if self.tolerance > 1e-9 else 6))
+        return f"{value:.2f}" if self.tolerance > 1e-9 else figure(round(value, 6))
 
     def slip(self, value: float) -> str:
         """The mistake that gives this value, or nothing."""

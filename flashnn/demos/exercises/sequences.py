@@ -21,7 +21,7 @@ def rnn_state(random: Random) -> Exercise:
         {
             "That is $h_2$, one step short.": h[-2],
             "That is $h_4$, one step too far.": w * h[-1] + 1,
-            "That feeds back the old input, not the old state.": 1 + 2 * w,
+            "That multiplies the first input by $w$ once. It goes round twice.": 1 + 2 * w,
             "That adds the input only at the first step.": w**2,
         },
         f"hidden-state lesson=iir signal=heater w={w}",

@@ -10,6 +10,7 @@ from flashnn.practice.grading.verdict import RIGHT, WRONG, Judgement, Verdict
 from flashnn.practice.grading.words import judge_words
 
 MAX_TYPED = 300
+LONGEST = 2 * MAX_TYPED  # nothing that may be typed comes near a longer answer
 
 _SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "’": "'", "⋅": "·", "∗": "*"})
 _NAMED = re.compile(r"([^\W\d]\w?|\w+\(\w\)) ?[=≈] ?([^=]+)")  # y = ..., σ(x) = ...
@@ -23,7 +24,7 @@ def grade(typed: str, accepted: Sequence[str]) -> Judgement:
         return Judgement(Verdict.WRONG, f"An answer may have {MAX_TYPED} characters.")
     if not (typed := tidy(typed)):
         return WRONG
-    judgements = (_judge(typed, tidy(expected)) for expected in accepted)
+    judgements = (_judge(typed, tidy(expected)) for expected in accepted if len(expected) < LONGEST)
     return max(judgements, key=lambda j: (j.verdict, j == RIGHT, bool(j.remark)), default=WRONG)
 
 
@@ -39,7 +40,7 @@ def _judge(typed: str, expected: str) -> Judgement:
     if (given or wanted) and not (given and wanted and _symbol(given[1]) != _symbol(wanted[1])):
         return _judge(given[2] if given else typed, wanted[2] if wanted else expected)
     if entries := _entries(expected):
-        attempt = _entries(typed) or re.split(r"[,; *]+", typed)
+        attempt = _entries(typed) or re.split(r" to |[,; *]+", typed)
         if len(attempt) != len(entries):
             return WRONG
         verdict = min(_judge(a, b).verdict for a, b in zip(attempt, entries, strict=True))

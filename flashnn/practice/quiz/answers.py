@@ -9,7 +9,8 @@ from flashnn.cards.card import Card, Kind, cloze_of
 TYPED_WORDS, TYPED_CHARACTERS = 3, 32
 OPTION_CHARACTERS = 90
 
-_BLOCK = re.compile(r"\n|!\[|\[sound:|^(?:[-*+>|#]|\d+[.)]) |^(?:```|~~~|\$\$)|:$")
+_BLOCK = re.compile(r"\n|!\[|\[sound:|^(?:\\?[-*+>|#]|\d+[.)]) |^(?:```|~~~|\$\$)|:$")
+_LATEX = re.compile(r"\\[a-zA-Z]{2}|[_^]\{")
 _FORMULA = re.compile(r"\$([^$]{1,48})\$|\\\((.{1,48})\\\)")
 # The commands of formulas that can be written on a keyboard.
 _KEYBOARD = re.compile(
@@ -31,7 +32,9 @@ def sides_of(card: Card) -> Sides:
     note = card.note
     if card.kind is Kind.CLOZE:
         parts, extra = cloze_of(note)
-        hidden = (gap.text for gap in gaps.all_gaps(parts) if gap.number == card.gap)
+        hidden = (
+            _standing_alone(gap.text) for gap in gaps.all_gaps(parts) if gap.number == card.gap
+        )
         return Sides(gaps.hide(parts, card.gap), ", ".join(dict.fromkeys(hidden)), extra)
     if card.kind is Kind.REVERSED:
         return Sides(note.answer, note.question, "")
@@ -39,6 +42,11 @@ def sides_of(card: Card) -> Sides:
     if answer.startswith(("```", "~~~", "$$")):  # a block may hold empty lines
         answer, rest = note.answer, ""
     return Sides(note.question, answer, rest)
+
+
+def _standing_alone(gap: str) -> str:
+    """A gap inside a formula has no delimiters of its own."""
+    return f"${gap}$" if _LATEX.search(gap) and not re.search(r"[$`]|\\[(\[]", gap) else gap
 
 
 def also_accepted(card: Card) -> tuple[str, ...]:
@@ -57,5 +65,10 @@ def can_be_typed(answer: str) -> bool:
     return short and not _BLOCK.search(answer) and "\\" not in answer and answer.count("$") < 2
 
 
-def can_be_option(answer: str) -> bool:
-    return 0 < len(answer) <= OPTION_CHARACTERS and not _BLOCK.search(answer)
+def fits_a_line(text: str) -> bool:
+    return 0 < len(text) <= OPTION_CHARACTERS and not _BLOCK.search(text)
+
+
+def can_be_option(sides: Sides) -> bool:
+    """A sentence with more after it may be only the start of the answer."""
+    return fits_a_line(sides.answer) and (not sides.rest or can_be_typed(sides.answer))

@@ -7,7 +7,7 @@ from random import Random
 
 from flashnn.cards.lists import Option
 from flashnn.cards.reader import parse_note
-from flashnn.practice.quiz.answers import Sides, can_be_option, sides_of
+from flashnn.practice.quiz.answers import Sides, can_be_option, fits_a_line, sides_of
 from flashnn.practice.quiz.giveaways import share, stems
 from flashnn.store.cards import StoredCard, load_cards
 from flashnn.store.quiz_pool import neighbours, notes_holding
@@ -22,7 +22,7 @@ def wrong_options(
     """Up to three. `in_quiz` holds the notes whose questions and answers must not be paired."""
     mine = sides_of(stored.card)
     near = [(other, sides_of(other.card)) for other in load_cards(db, neighbours(db, stored))]
-    near = [(other, sides) for other, sides in near if can_be_option(sides.answer)]
+    near = [(other, sides) for other, sides in near if can_be_option(sides)]
     # What may be right too: this card's answers, and the other side of any card that asks alike.
     right = [stems(text) for text in (mine.answer, *stored.card.note.accept)]
     right += [stems(sides.answer) for _, sides in near if _ask_alike(mine.cue, sides.cue)]
@@ -37,11 +37,11 @@ def wrong_options(
         words = stems(sides.answer)
         if not words or words <= mentioned or any(_say_alike(words, known) for known in right):
             continue
-        if _share_a_sense(mine.answer, sides.answer):
+        if _share_a_sense(mine.answer, sides.answer) or _stands_out(mine.answer, sides.answer):
             continue
         right.append(words)  # no two options say the same
         asked = other.note_id in in_quiz
-        told = not asked and can_be_option(sides.cue)
+        told = not asked and fits_a_line(sides.cue)
         shortlist.append((asked, Option(sides.answer, False, f"That answers: {sides.cue}" * told)))
         if len(shortlist) == SHORTLIST:
             break
@@ -65,6 +65,10 @@ def _share_a_sense(a: str, b: str) -> bool:
         return False
     first, second = ({sense.strip() for sense in re.split("[,;/]", t.casefold())} for t in (a, b))
     return any(sense[2:] for sense in first & second)
+
+
+def _stands_out(a: str, b: str) -> bool:
+    return max(len(a), len(b)) > 2 * min(len(a), len(b)) + 6
 
 
 def _unlike(mine: Sides, other: Sides) -> float:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Options such as "None of the above" and "Both A and B" lose their sense in another order.
 _REFERS = re.compile(r"(?i:(?:the|all) above)|\b[A-E] (?:and|or|&) [A-E]\b")
+_TWO_WAYS = (("True", "False"), ("Yes", "No"))
 _NUMBER = re.compile(r"\$?[-−+]?[\d.,/ ]+%?\$?")
 
 
@@ -66,8 +67,8 @@ def is_graded(stored: StoredCard) -> bool:
     """Whether it can be marked without the learner's own judgement."""
     if stored.card.kind not in (Kind.BASIC, Kind.REVERSED, Kind.CLOZE):
         return True
-    answer = sides_of(stored.card).answer
-    return bool(also_accepted(stored.card)) or can_be_typed(answer) or _may_borrow(stored, answer)
+    short = can_be_typed(sides_of(stored.card).answer)
+    return short or bool(also_accepted(stored.card)) or _may_borrow(stored)
 
 
 def make_question(
@@ -82,14 +83,25 @@ def make_question(
         explanation = paragraphs(working(exercise), card.note.answer)
         question = Question(stored, Form.NUMBER, exercise.question, explanation)
         return question._replace(answer=f"${exercise.written}$", exercise=exercise)
+    return _recall(db, stored, in_quiz, random)
+
+
+def _recall(
+    db: sqlite3.Connection, stored: StoredCard, in_quiz: Container[int], random: Random
+) -> Question:
+    """For a card with no list in it."""
+    card = stored.card
     cue, answer, rest = sides_of(card)
+    said = answer.rstrip(".!").capitalize()
+    if pair := next((pair for pair in _TWO_WAYS if said in pair), None):
+        return _choice(stored, cue, [Option(word, word == said, "") for word in pair], rest, random)
     if card.kind is Kind.REVERSED and len(cue.split()) > 2 * len(answer.split()) + 2:
         cue = paragraphs("What is described here?", cue)
     accepted, is_number = also_accepted(card), _NUMBER.fullmatch(answer)
     typed = bool(accepted) or can_be_typed(answer)
     # Recognising comes before recalling, and not every script is on the keyboard.
     recalled = stored.progress.reviews and max(answer, default="") < "\u0370"
-    if not (typed and (accepted or is_number or recalled)) and _may_borrow(stored, answer):
+    if not (typed and (accepted or is_number or recalled)) and _may_borrow(stored):
         wrong = wrong_options(db, stored, in_quiz, random)
         if len(wrong) >= 2:
             return _choice(stored, cue, [Option(answer, True, ""), *wrong], rest, random)
@@ -101,15 +113,15 @@ def make_question(
     return Question(stored, form, cue, rest, answer=answer)
 
 
-def _may_borrow(stored: StoredCard, answer: str) -> bool:
+def _may_borrow(stored: StoredCard) -> bool:
     """In the built-in decks every wrong option is a real misconception, so none is borrowed."""
-    return can_be_option(answer) and not stored.deck_key.startswith("builtin/")
+    return can_be_option(sides_of(stored.card)) and not stored.deck_key.startswith("builtin/")
 
 
 def _choice(
     stored: StoredCard, stem: str, options: list[Option], explanation: str, random: Random
 ) -> Question:
-    true_false = {option.text.casefold() for option in options} == {"true", "false"}
+    true_false = {option.text.capitalize() for option in options} in map(set, _TWO_WAYS)
     if not true_false and not any(_REFERS.search(option.text) for option in options):
         options = random.sample(options, len(options))
     key = tuple(n for n, option in enumerate(options) if option.right)
