@@ -86,6 +86,10 @@ def test_the_written_sums_give_the_answer(name):
     assert len({exercise.question for exercise in drawn}) >= 7
 
 
+def test_no_lstm_exercise_empties_the_cell():
+    assert min(abs(draw("lstm-cell", Random(seed)).answer) for seed in range(300)) > 0.005
+
+
 def test_a_slip_is_named():
     exercises = (draw("conv-size", Random(seed)) for seed in range(99))
     exercise = next(e for e in exercises if "stride=1 padding=2" in e.demo)

@@ -29,9 +29,11 @@ def rnn_state(random: Random) -> Exercise:
     )
 
 
-def lstm_cell(random: Random) -> Exercise:
+def lstm_cell(random: Random) -> Exercise | None:
     f, i = random.sample([0.1, 0.2, 0.4, 0.5, 0.8, 0.9], 2)
     c, new = random.choice([-3, -2, 2, 3, 4]), random.choice([-0.8, -0.5, 0.4, 0.5, 0.6, 1])
+    if abs(f * c + i * new) < 0.01:  # an empty cell would show nothing of the output gate
+        return None
     return Exercise(
         f"An LSTM's cell holds ${c}$. Its forget gate is {f}, its input gate {i}, its output gate "
         f"0.5 and the candidate ${new}$. What does the cell hold next?",
