@@ -2,6 +2,8 @@
 
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from flashnn.errors import FlashnnError
@@ -40,14 +42,19 @@ def decoded(data: bytes, path: Path) -> str:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Replaces the file in one step: a crash or a full disk leaves the old one."""
+    with replacing(path) as partial:
+        partial.write_bytes(data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which then replaces `path` in one step: a crash leaves the old one."""
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.getpid()}-{os.urandom(4).hex()}.partial")
     try:
         with partial.open("xb") as file:
-            file.write(data)
-            file.flush()
+            yield partial
             os.fsync(file.fileno())
         if path.exists():
             partial.chmod(stat.S_IMODE(path.stat().st_mode))

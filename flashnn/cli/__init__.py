@@ -25,6 +25,7 @@ COMMANDS = (
     "exam",
     "optimize",
     "import",
+    "export",
     "completion",
 )
 

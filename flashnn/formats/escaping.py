@@ -35,7 +35,7 @@ def escape_plain(text: str) -> str:
         lift(text.replace("<!--", "<\0")) if "$" in text or "\\" in text else (text, [])
     )
     pieces = _CODE.split(lifted.replace("<\0", "<!--"))
-    escape = escaper("x".join(pieces[::2]))
+    escape = escaper(".".join(pieces[::2]))
     pieces[::2] = [
         escape_line_starts(escape(piece), at_start=not index)
         for index, piece in enumerate(pieces[::2])

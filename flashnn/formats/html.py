@@ -8,48 +8,44 @@ from urllib.parse import unquote
 
 from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_line_starts, escape_plain, escaper
+from flashnn.formats.html_tags import BLOCKS, STRUCTURES, TAG, is_tag, without_scripts, without_tags
+from flashnn.formats.links import link_to
 
-__all__ = [
-    "escape_plain",
-    "link_target",
-    "link_to",
-    "to_markdown",
-    "without_scripts",
-    "without_tags",
-]
+__all__ = ["escape_plain", "to_markdown", "without_tags"]
 
 MAX_CHARACTERS = 5_000_000
 
+# Private characters stand for what the converter would damage.
+_KEEP, _KEPT_END, _BACKSLASH, _LINE = "\U0010fff4", "\U0010fff5", "\U0010fff6", "\U0010fff8"
+_KEPT = re.compile(f"{_KEEP}([0-9]{{1,7}}){_KEPT_END}")
+_STYLES = {
+    name: chr(0x10FFE0 + 2 * n) for n, name in enumerate(("b", "i", "u", "sub", "sup", "mark"))
+}
+_STYLE_NAMES = {sign: name for name, sign in _STYLES.items()}
+_STYLES |= dict.fromkeys(("strong", "h1", "h2", "h3", "h4", "h5", "h6"), _STYLES["b"])
+_STYLES["em"] = _STYLES["i"]
+_STYLE_SIGN = re.compile("[\U0010ffe0-\U0010ffeb]")
+_STYLED = re.compile(
+    "|".join(f"{s}[^\U0010ffe0-\U0010ffeb]*+{chr(ord(s) + 1)}" for s in _STYLE_NAMES)
+)
+
 _MARKUP = re.compile(r"[<&\\\[\n\t\xa0`]").search
-_BACKSLASH = "\U0010fff6"  # the converter would double a real one
-_KEPT = re.compile("\U0010fff4(\\d+)\U0010fff5")
-_UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
-# Anything else that starts with <, such as List<int>, was meant as text.
-_TAG_NAMES = (
-    "a|abbr|article|aside|audio|b|big|blockquote|body|br|button|canvas|caption|center|cite|code|col|"
-    "colgroup|dd|del|details|div|dl|dt|em|embed|figcaption|figure|font|footer|form|h[1-6]|head|"
-    "header|hr|html|i|iframe|img|input|ins|kbd|label|li|link|main|mark|meta|nav|object|ol|p|path|"
-    "pre|q|rb|rp|rt|ruby|s|samp|section|small|source|span|strike|strong|sub|summary|sup|svg|table|"
-    r"tbody|td|tfoot|th|thead|title|tr|tt|u|ul|var|video|wbr|\w+[-:][\w-]+"
-)
-_TAG = re.compile(
-    rf"""<(/?)({_TAG_NAMES})(?=[\s/>])(?:=\s*"[^"]*+"|=\s*'[^']*+'|[^<>])*+>""", re.IGNORECASE
-)
-_BREAKS = re.compile(r"br|div|p|li|t[dhr]|h[1-6r]|blockquote|[uod]l|table|pre")
-_STAYS = ("sub", "sup", "u", "mark")  # Markdown has no sign for these, and the renderer knows them
 _MATH = re.compile(
-    r"\\\((?P<inline>(?:(?!\\\().)+?)\\\)|\[\$\](?P<old_inline>(?:(?!\[\$\]).)+?)\[/\$\]"
+    r"\\\((?P<inline>(?:(?!\\\().)*?)\\\)|\[\$\](?P<old_inline>(?:(?!\[\$\]).)+?)\[/\$\]"
     r"|\\\[(?P<display>(?:\\\\|(?!\\\[).)+?)\\\]|\[\$\$\](?P<old>(?:(?!\[\$\$\]).)+?)\[/\$\$\]"
     r"|\$\$(?P<dollars>[^$]+)\$\$|\[latex\](?P<latex>(?:(?!\[latex\]).)+?)\[/latex\]"
     r"|<anki-mathjax(?P<block>[^<>]*)>(?P<element>[^<]+)</anki-mathjax>"
-    r"|(?P<as_is>\$(?=[^\s$])[^$<>\n]*[^\s$<>\\]\$(?!\d))"
+    r"|\$(?P<as_is>(?=[^\s$])[^$<>\n]*[^\s$<>\\])\$(?!\d)"
     r"|\[sound:(?P<sound>[^][]+)\]",
-    re.DOTALL | re.IGNORECASE,
+    re.DOTALL,
 )
 _CODE = re.compile(r"(<pre\b.*?(?:</pre>|\Z)|<code\b.*?(?:</code>|\Z))", re.DOTALL | re.IGNORECASE)
+_EMPTY_LINK = re.compile(r"<a\s[^<>]*+>(?:\s|</?(?:svg|path|span)\b[^<>]*+>)*+</a>")
 _ATTRIBUTE = re.compile(r"""\s(src|alt)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}")
-_EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s+)(?![-*+>|`]|\d+\.|\s)")
+_EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s++)(?![-*+>|`]|\d+\.)")
+_SPACES = re.compile(r"[^\S ]\s*| \s+")
+_TRAILING = re.compile(r"(?<![ \t])[ \t]++$", re.MULTILINE)
 
 
 def to_markdown(field: str, hidden: bool = True) -> str:
@@ -61,112 +57,150 @@ def to_markdown(field: str, hidden: bool = True) -> str:
     return _Conversion().run(field, hidden)
 
 
-def without_tags(html: str) -> str:
-    return unescape(_TAG.sub(lambda tag: "\n" * _breaks(tag), html)).replace("\xa0", " ")
-
-
-def without_scripts(html: str) -> str:
-    return _UNSEEN.sub("", html)
-
-
-def link_to(name: str, alt: str = "") -> str:
-    """A picture or a sound."""
-    return f"![{re.sub(r'[][$`<>{}|*_]', ' ', alt).strip()}]({link_target(name)})"
-
-
-def link_target(name: str) -> str:
-    return re.sub(r"[\s()<>\\$`{}|]|%(?=[0-9a-fA-F]{2})", _percent, name)
-
-
-def _percent(sign: re.Match[str]) -> str:
-    return "".join(f"%{byte:02X}" for byte in sign[0].encode())
-
-
-def _breaks(tag: re.Match[str]) -> bool:
-    return bool(_BREAKS.fullmatch(tag[2].lower()))
-
-
 class _Conversion:
-    """Puts aside what the converter would damage, and escapes the text, which it does not."""
+    """Text with line breaks and styles is done here. Lists, tables, links and code go to a
+    converter, which neither escapes text nor knows math, and costs ten times as much."""
 
     def __init__(self) -> None:
         self.kept: list[str] = []
 
     def run(self, html: str, hidden: bool) -> str:
-        pieces = _CODE.split(without_scripts(html.replace("\U0010fff4", "")))
-        pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
-        html = "".join(pieces)
-        markdown = _converter(hidden)(self._prepared(html)).replace(_BACKSLASH, "\\")
-        markdown = re.sub(r"[ \t]+$", "", markdown, flags=re.MULTILINE)
-        if "```" not in markdown:
+        html = without_scripts(html)
+        if "\\" in html or "[" in html or "$" in html or "<anki" in html:
+            pieces = _CODE.split(html)
+            pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
+            html = "".join(pieces)
+        if STRUCTURES.search(html) or (not hidden and re.search("display: *none|hidden", html)):
+            html = self._walk(_EMPTY_LINK.sub("", html), for_converter=True)
+            markdown = _converter(hidden)(html).replace(_BACKSLASH, "\\")
+            markdown = _TRAILING.sub("", markdown)
+        else:
+            markdown = _lines(self._walk(html, for_converter=False))
+        markdown = _styled(markdown)
+        if "\n\n\n" in markdown and "```" not in markdown:
             markdown = re.sub(r"\n{3,}", "\n\n", markdown)
         if "{{" in markdown:
             markdown = _EDGE_OF_GAP.sub(r"\2\1", markdown)
-        return _KEPT.sub(self._put_back, markdown).strip()
+        return (_KEPT.sub(self._put_back, markdown) if self.kept else markdown).strip()
 
     def _keep(self, markdown: str) -> str:
         self.kept.append(markdown)
-        return f"\U0010fff4{len(self.kept) - 1}\U0010fff5"
+        return f"{_KEEP}{len(self.kept) - 1}{_KEPT_END}"
 
     def _put_back(self, slot: re.Match[str]) -> str:
         kept = self.kept[int(slot[1])] if int(slot[1]) < len(self.kept) else ""
-        if kept.startswith("\\(") and not slot.string[slot.end() : slot.end() + 1].isdigit():
-            beside = slot.string[slot.end() : slot.end() + 1] == "\U0010fff4"
-            return kept if beside or _NOT_FOR_DOLLARS.search(kept[2:-2]) else f"${kept[2:-2]}$"
+        after = slot.string[slot.end() : slot.end() + 1]
+        if kept.startswith("\\(") and not after.isdigit() and after != _KEEP:
+            return kept if _NOT_FOR_DOLLARS.search(kept[2:-2]) else f"${kept[2:-2]}$"
         return kept
 
     def _math(self, found: re.Match[str]) -> str:
         kind = found.lastgroup or ""
         if kind == "sound":
             return self._keep(link_to(unescape(found[kind])))
-        latex = " ".join(without_tags(re.sub(r"(?<!\\)%.*?(?=<|$)", "", found[kind])).split())
-        if not latex or kind == "as_is":
-            return self._keep(unescape(found[0]) if latex else "")
+        if kind == "as_is":
+            return self._keep(unescape(found[0]).replace("\xa0", " "))
+        # On one line, a comment would swallow what follows it.
+        lines = without_tags(found[kind]).split("\n")
+        lines[:-1] = [re.sub(r"(?<!\\)%.*", "", line) for line in lines[:-1]]
+        if not (latex := " ".join(" ".join(lines).split())):
+            return ""
         latex += " " * latex.endswith("\\")
-        if kind == "latex" and ("$" in latex or re.search(r"\\[([]", latex)):
-            return self._keep(latex)  # text with formulas in it
         if kind == "latex":
+            if "$" in latex or re.search(r"\\[([]", latex):
+                return self._keep(latex)  # text with formulas in it
             latex = re.sub(r"\\(?:begin|end)\{(?:displaymath|math)\}", "", latex).strip()
-            if "\\" not in latex and not re.search(r"[_^=]", latex):
+            if not re.search(r"[\\_^=]", latex):
                 return escape(latex)
         inline = "inline" in kind or (kind == "element" and "true" not in found["block"])
         return self._keep(f"\\({latex}\\)" if inline else f"$${latex}$$")
 
-    def _prepared(self, html: str) -> str:
-        always = r"`|\*" if re.search(r"<(?:b|i|em|strong|code)\b", html, re.IGNORECASE) else ""
-        if self.kept:
-            always += r"|\$" if always else r"\$"
-        escape_text = escaper(without_tags(html), always)
-        pieces, copied, code, at_start = [], 0, 0, True
-        for tag in [*_TAG.finditer(html), None]:
-            if text := unescape(html[copied : tag.start() if tag else None]):
+    def _walk(self, html: str, *, for_converter: bool) -> str:
+        texts, tags = _split(html)
+        whole = ".".join(texts)
+        always = [r"`|\*"] * bool(tags and ("*" in whole or "`" in whole))
+        escape_text = escaper(whole, "|".join(always + [r"\$"] * bool(self.kept and "$" in whole)))
+        pieces, code, at_start = [], 0, True
+        for text, (tag, closing, name) in zip(texts, [*tags, ("", "", "")], strict=True):
+            if text:
                 if code:
                     text = text.replace("\xa0", " ")
                 else:
-                    text = escape_text(re.sub(r"\s+", " ", text))
-                    text = escape_line_starts(text, at_start=at_start)
-                pieces.append(escape(text, quote=False).replace("\\", _BACKSLASH))
-                at_start = at_start and text.isspace()
-            if tag:
-                name, copied = tag[2].lower(), tag.end()
-                if name in ("pre", "code"):
-                    code = max(0, code + (-1 if tag[1] else 1))
-                at_start = at_start or _breaks(tag)
-                pieces.append(self._tag(tag, name, in_code=code > 0))
+                    text = escape_text(_SPACES.sub(" ", text))
+                    text = escape_line_starts(text, at_start=True) if at_start else text
+                    at_start = at_start and text.isspace()
+                pieces.append(escape(text).replace("\\", _BACKSLASH) if for_converter else text)
+            if name in ("pre", "code"):
+                code = max(0, code + (-1 if closing else 1))
+            at_start = at_start or name in BLOCKS
+            if not (code and name in _STYLES):
+                pieces.append(self._tag(tag, closing, name, for_converter))
         return "".join(pieces)
 
-    def _tag(self, tag: re.Match[str], name: str, *, in_code: bool) -> str:
-        if name in _STAYS:
-            return "" if in_code else self._keep(f"<{tag[1]}{name}>")
-        if name not in ("img", "audio", "video", "source"):
-            return tag[0]
-        given = {
-            key.lower(): unescape("".join(value)) for key, *value in _ATTRIBUTE.findall(tag[0])
-        }
-        address = given.get("src", "")
-        if not address:
-            return ""
-        return self._keep(link_to(unquote(address), " ".join(given.get("alt", "").split())))
+    def _tag(self, tag: str, closing: str, name: str, for_converter: bool) -> str:
+        if name in _STYLES:
+            sign = chr(ord(_STYLES[name]) + len(closing))
+            edge = "" if name not in BLOCKS else f"<{closing}p>" if for_converter else "\n\n"
+            return sign + edge if closing else edge + sign
+        if name in ("img", "audio", "video", "source"):
+            given = {key.lower(): unescape("".join(rest)) for key, *rest in _ATTRIBUTE.findall(tag)}
+            address = unquote(given.get("src", ""))
+            return address and self._keep(link_to(address, " ".join(given.get("alt", "").split())))
+        if for_converter:
+            return tag
+        return {"br": "\n", "p": "\n\n", "hr": "\n\n---\n\n"}.get(name, _LINE * (name in BLOCKS))
+
+
+def _split(html: str) -> tuple[list[str], list[tuple[str, str, str]]]:
+    """The texts, and between each two a tag: as written, its slash, and its name."""
+    parts = TAG.split(html)
+    texts, tags = [parts[0]], []
+    for at in range(1, len(parts), 4):
+        tag, closing, name, text = parts[at : at + 4]
+        if is_tag(name, html):
+            tags.append((tag, closing, name.lower()))
+            texts.append(text)
+        else:
+            texts[-1] += tag + text
+    return [unescape(text) for text in texts] if "&" in html else texts, tags
+
+
+def _lines(text: str) -> str:
+    """As a browser breaks lines: at each <br>, and at a block's edge unless a line just ended."""
+    if "\n" not in text and _LINE not in text:
+        return text.replace("  ", " ")
+    lines = []
+    for between_breaks in text.replace("  ", " ").split("\n"):
+        blocks = [block.strip() for block in between_breaks.split(_LINE)]
+        lines += [*filter(None, blocks[:-1]), blocks[-1]]
+    return "\n".join(lines)
+
+
+def _styled(text: str) -> str:
+    """Innermost first. A style that is never closed, or crosses another, is dropped."""
+    if text.isascii():
+        return text
+    for _ in range(len(_STYLE_NAMES)):
+        text, count = _STYLED.subn(_style, text)
+        if not count or not _STYLE_SIGN.search(text):
+            break
+    return _STYLE_SIGN.sub("", text)
+
+
+def _style(found: re.Match[str]) -> str:
+    """Markdown's signs where they are sure to work, and otherwise tags that the renderer knows."""
+    name, inner = _STYLE_NAMES[found[0][0]], found[0][1:-1]
+    words = inner.strip()
+    if not words or "\n" in words or words.count("{{") != words.count("}}"):
+        return inner
+    lead, tail = inner[: inner.index(words)], inner[inner.index(words) + len(words) :]
+    before = lead or found.string[found.start() - 1 : found.start()]
+    after = tail or found.string[found.end() : found.end() + 1]
+    loose = (before in " \n([{:" or before.isspace()) and (after in " \n.,;:!?)]}" or tail)
+    sign = {"b": "**", "i": "*"}.get(name) if loose and "*" not in words else None
+    if sign:
+        return f"{lead}{sign}{words}{sign}{tail}"
+    return f"{lead}<{name}>{words}</{name}>{tail}"
 
 
 @cache

@@ -15,6 +15,18 @@ _LINK = re.compile(
 )
 
 
+def link_to(name: str, alt: str = "") -> str:
+    return f"![{re.sub(r'[][$`<>{}|*_]', ' ', alt).strip()}]({link_target(name)})"
+
+
+def link_target(name: str) -> str:
+    return re.sub(r"[\s()<>\\$`{}|]|%(?=[0-9a-fA-F]{2})", _percent, name)
+
+
+def _percent(sign: re.Match[str]) -> str:
+    return "".join(f"%{byte:02X}" for byte in sign[0].encode())
+
+
 def is_media(name: str) -> bool:
     return f".{name.rpartition('.')[2].lower()}" in KINDS and "." in name
 

@@ -68,7 +68,7 @@ def named_by(image: Token, formulas: list[Formula], folder: Path | None) -> Medi
     media = Media(name, alt, kind, None)
     if kind == "file" or media.remote or folder is None:
         return media
-    path = _find(name, folder)
+    path = find_media(name, folder)
     return media._replace(path=path, missing=path is None)
 
 
@@ -100,7 +100,7 @@ def open_media(media: Media) -> None:
         raise FlashnnError(f"No viewer could be started. Open {where} yourself.") from error
 
 
-def _find(name: str, folder: Path) -> Path | None:
+def find_media(name: str, folder: Path) -> Path | None:
     vaults = [above for above in folder.parents if os.access(above / ".obsidian", os.F_OK)]
     for root, place, spelling in product([folder, *vaults], _ATTACHMENTS, (name, unquote(name))):
         # A name that is too long, holds a null byte or leads into a loop of links.

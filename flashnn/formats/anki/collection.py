@@ -28,7 +28,8 @@ def read_package(path: Path, rollover_hour: int) -> Source:
         package, database = Package(path), Path(folder, "collection")
         package.unpack_collection(database)
         with closing(open_database(database)) as db, ThreadPoolExecutor(1) as other_core:
-            catalog, cards = read_catalog(db), read_cards(db)
+            catalog = read_catalog(db)
+            cards = read_cards(db, catalog)
             if not cards.id.size:
                 return Source(path, why_empty="the Anki collection in it is empty")
             reviews = other_core.submit(_read_log, database, cards, catalog, rollover_hour)

@@ -13,7 +13,7 @@ from flashnn.cards.note import CardError, Note
 from flashnn.formats.anki import occlusion
 from flashnn.formats.anki.catalog import Catalog, NoteType
 from flashnn.formats.anki.clozes import gap_numbers
-from flashnn.formats.anki.sides import EMPTY, CardType
+from flashnn.formats.anki.sides import CardType
 from flashnn.formats.html import to_markdown, without_tags
 from flashnn.formats.source import STABLE_ID, Draft, Opener, Source
 
@@ -96,7 +96,9 @@ class Drafter:
             if any(card[1] + 1 in numbers for numbers in gaps):
                 shown.append(card)
             else:
-                self._skip(note, card, CardError(f"{EMPTY}: the note has no gap c{card[1] + 1}"))
+                self._skip(
+                    note, card, CardError(f"the card is empty: it shows no gap c{card[1] + 1}")
+                )
         apart = card_type.differs_by_gap(gaps)
         for group in [[card] for card in shown] if apart else [shown] if shown else []:
             numbers = [card[1] + 1 for card in group]
@@ -162,9 +164,9 @@ def _place(note_id: int, text: str) -> str:
 def _with_gaps_found(note: Note) -> Note:
     """Exactly Anki's gaps count: those in code too, and no other braces or task lists."""
     question, answer = note[:2]
-    if "`" not in question and "]" not in question + answer:
-        if not _OTHER_BRACES.search(question) and "{{" not in answer:
-            return note
+    simple = "`" not in question and "]" not in question + answer and "{{" not in answer
+    if simple and not _OTHER_BRACES.search(question):
+        return note
     sides = (_unticked(question), _unticked(answer))
     note = note._replace(question=sides[0], answer=sides[1])
     numbers = gap_numbers(question)

@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import NamedTuple
 
 from flashnn.cards.note import CardError
-from flashnn.formats.html import link_to
+from flashnn.formats.links import link_to
 from flashnn.formats.source import Opener
 
 MARK = "::image-occlusion:"

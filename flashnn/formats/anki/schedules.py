@@ -34,13 +34,15 @@ class Cards(NamedTuple):
     changed_at: Integers
 
 
-def read_cards(db: sqlite3.Connection) -> Cards:
+def read_cards(db: sqlite3.Connection, catalog: Catalog) -> Cards:
+    # Under the first scheduler, a card that left a filtered deck half learnt was new again.
+    phase = "type * (type != 1 OR NOT odid)" if _is_first_scheduler(catalog) else "type"
     columns = [
         ("id", 64),
         ("nid", 64),
         ("ord", 16),
         ("CASE WHEN odid THEN odid ELSE did END", 64),
-        ("type", 2),
+        (phase, 2),
         (f"queue = {SUSPENDED}", 1),
         ("CASE WHEN odid AND odue THEN odue ELSE due END", 64),
         (f"min(max(ivl, 0), {MAX_INTERVAL})", 20),
@@ -50,6 +52,10 @@ def read_cards(db: sqlite3.Connection) -> Cards:
     cards = read_columns(db, "cards", columns)
     order = np.argsort(cards[0], kind="stable")
     return Cards(*(column[order] for column in cards))
+
+
+def _is_first_scheduler(catalog: Catalog) -> bool:
+    return bool(catalog.settings.get("schedVer", 1) == 1)
 
 
 def first_day(catalog: Catalog) -> int:
@@ -112,8 +118,7 @@ def read_log(
     del at, card_id, ease, kind, has_factor, card
     for index in range(len(rows)):  # one at a time, which keeps memory low
         rows[index] = rows[index][kept].astype(np.int32 if index else np.int64)
-    first_scheduler = catalog.settings.get("schedVer", 1) == 1
-    return ReviewLog(_entries(rows, first_scheduler, rollover_hour), *counts)
+    return ReviewLog(_entries(rows, _is_first_scheduler(catalog), rollover_hour), *counts)
 
 
 def _entries(rows: list[Integers], first_scheduler: bool, rollover_hour: int) -> Integers:

@@ -1,6 +1,7 @@
 """The question and the answer that a note type shows for one card, as Markdown."""
 
 from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import CardError
@@ -34,6 +35,8 @@ class CardType:
         slots = [part for part in everything_in(self.front) if isinstance(part, Slot)]
         self._gap_fields = {slot.field for slot in slots if slot.role == "cloze"}
         self._two_fields = self._only_fields()
+        self._conditional = any(isinstance(part, Condition) for part in parts)
+        self._fixed = ([], []) if self._conditional else self._front_and_extra([], 0)
 
     def _only_fields(self) -> tuple[int, int] | None:
         """Most cards show one field on each side, and nothing else."""
@@ -80,13 +83,22 @@ class CardType:
                 return keep_gaps(text, only.__eq__) if only in gap_numbers(text) else ""
             return keep_gaps(text, bool) if "{{c" in text else ""
 
-        back = [
+        front, back = self._front_and_extra(fields, only) if self._conditional else self._fixed
+        text, extra = self._sides(front, back, fields, value)
+        return text, keep_gaps(_without_lines_of(text, extra), lambda _: False)
+
+    def _front_and_extra(
+        self, fields: Sequence[str], only: int
+    ) -> tuple[list[str | Slot], list[str | Slot]]:
+        """A cloze's back starts by repeating its front, and a revealed card does that by itself."""
+        front, back = chosen(self.front, fields, only), chosen(self.back, fields, only)
+        pairs = zip(front, back, strict=False)
+        repeated = sum(1 for _ in takewhile(lambda pair: _same(*pair), pairs))
+        return front, [
             part
-            for part in chosen(self.back, fields, only)
+            for part in back[repeated:]
             if isinstance(part, str) or part.role != "cloze" or part.field not in self._gap_fields
         ]
-        text, extra = self._sides(chosen(self.front, fields, only), back, fields, value)
-        return text, keep_gaps(_without_lines_of(text, extra), lambda _: False)
 
     def _sides(
         self,
@@ -116,6 +128,12 @@ class CardType:
             if (text := to_markdown(value(slot, fields))) not in answer:
                 answer = paragraphs(answer, text)
         return question, answer
+
+
+def _same(a: str | Slot, b: str | Slot) -> bool:
+    if isinstance(a, str) and isinstance(b, str):
+        return a == b or without_tags(a).split() == without_tags(b).split()
+    return a == b
 
 
 def _without_lines_of(front: str, back: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from flashnn.formats.html import without_scripts, without_tags
+from flashnn.formats.html_tags import without_scripts, without_tags
 
 MAX_NESTING = 50
 ANSWER_RULE = "\U0010fff7"  # stands for <hr id=answer>

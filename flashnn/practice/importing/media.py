@@ -9,10 +9,9 @@ from hashlib import file_digest, sha256
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from flashnn.formats.html import link_target
-from flashnn.formats.links import is_media, is_remote, relink
+from flashnn.formats.links import is_media, is_remote, link_target, relink
+from flashnn.formats.names import safe_file_name, safe_name
 from flashnn.formats.source import Opener, Source
-from flashnn.practice.importing.names import safe_name
 from flashnn.practice.importing.staging import Staged, Staging
 
 _EMBEDDED = re.compile(r"data:image/(png|jpeg|gif|webp);base64,([\w+/=\s]+)")
@@ -83,7 +82,9 @@ class SourceMedia:
                 used.add(path)
             else:
                 self.missing.add(unquote(name))
-                path = unquote(name) if _stays_inside(unquote(name)) else _file_name(unquote(name))
+                path = (
+                    unquote(name) if _stays_inside(unquote(name)) else safe_file_name(unquote(name))
+                )
             return None if path in (name, unquote(name)) else link_target(path)
 
         return relink(text, target)
@@ -100,12 +101,12 @@ class SourceMedia:
         for spelling in dict.fromkeys((unquote(name), name)):
             if is_media(spelling) and (opener := (self.source.media or self._beside)(spelling)):
                 as_it_is = keep_path and all(safe_name(p) == p for p in spelling.split("/"))
-                path = spelling if as_it_is else f"media/{_file_name(spelling)}"
+                path = spelling if as_it_is else f"media/{safe_file_name(spelling)}"
                 return self.store.add(opener, PurePosixPath(path))
         return None
 
     def _beside(self, name: str) -> Opener | None:
-        """Beside the file, or from the top of its collection, or anywhere in it as Obsidian does."""
+        """Beside the file, or from the top of its folder, or anywhere in an Obsidian vault."""
         name = name.replace("\\", "/").removeprefix("@/")
         folder = self.source.path.resolve().parent
         folders = [above for above in (folder, *folder.parents) if above.is_relative_to(self._top)]
@@ -149,8 +150,3 @@ def _digest(path: Path) -> str:
 
 def _stays_inside(name: str) -> bool:
     return not name.startswith(("/", "\\")) and ".." not in re.split(r"[/\\]", name)
-
-
-def _file_name(name: str) -> str:
-    stem, dot, suffix = re.split(r"[/\\]", name)[-1].rpartition(".")
-    return f"{safe_name(stem, 150)}.{safe_name(suffix, 10)}" if dot else safe_name(suffix)

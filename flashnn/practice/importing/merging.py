@@ -7,8 +7,8 @@ from pathlib import Path
 from flashnn.cards.card import cards_of
 from flashnn.cards.deck import Deck, front_matter_for, parse_deck, read_deck
 from flashnn.cards.reader import Section, parse_note
+from flashnn.formats.names import deck_key
 from flashnn.practice.importing.media import MediaStore
-from flashnn.practice.importing.names import deck_key
 from flashnn.practice.importing.offer import Offer
 from flashnn.practice.importing.report import Report
 from flashnn.practice.importing.shelf import Origin, Shelf, has_id, key_of

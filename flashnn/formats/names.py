@@ -16,6 +16,11 @@ def safe_name(name: str, limit: int = 80) -> str:
     return f"_{name}" if _DEVICE.match(name) else name
 
 
+def safe_file_name(name: str) -> str:
+    stem, dot, suffix = re.split(r"[/\\]", name)[-1].rpartition(".")
+    return f"{safe_name(stem, 100)}.{safe_name(suffix, 10)}" if dot else safe_name(suffix)
+
+
 def deck_key(topic: str, copy: int) -> str:
     path = "/".join(safe_name(part) for part in topic.split("/")[:MAX_DEPTH])
     return f"decks/{path}{f'-{copy}' if copy > 1 else ''}.md"

@@ -1,0 +1,24 @@
+import time
+from pathlib import Path
+
+import click
+
+from flashnn.cli.options import opened, topic_option
+from flashnn.cli.output import json_option, print_json, say
+from flashnn.practice.exporting import export_cards
+from flashnn.store.topics import scope_of
+from flashnn.text import plural
+
+
+@click.command("export")
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@topic_option
+@json_option
+def command(file: Path, topics: tuple[str, ...], as_json: bool) -> None:
+    """Write cards to FILE: .apkg for Anki, .csv, or .json with the whole log."""
+    collection = opened()
+    cards = export_cards(collection, scope_of(collection.db, topics), file, time.time())
+    if as_json:
+        print_json({"file": str(file), "cards": cards})
+    else:
+        say(f"Wrote {plural(cards, 'card')} to {file}.")

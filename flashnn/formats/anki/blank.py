@@ -1,0 +1,92 @@
+"""An empty collection in Anki's schema 11, which every version since 2.1 opens."""
+
+import json
+import sqlite3
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from flashnn.settings import Settings
+
+BASIC, REVERSED, CLOZE = range(1_700_000_000_101, 1_700_000_000_104)  # the same in every export
+
+_TABLES = {
+    "col": "crt mod scm ver dty usn ls conf:text models:text decks:text dconf:text tags:text",
+    "notes": "guid:text mid mod usn tags:text flds:text sfld csum flags data:text",
+    "cards": "nid did ord mod usn type queue due ivl factor reps lapses left odue odid flags "
+    "data:text",
+    "revlog": "cid usn ease ivl lastIvl factor time type",
+}
+_STYLE = """.card { font: 20px/1.5 sans-serif; max-width: 44em; margin: 1em auto; padding: 0 1em; }
+.cloze { font-weight: bold; color: #2f7de1; }
+td, th { border: 1px solid #888; padding: 0.2em 0.6em; }
+table { border-collapse: collapse; }"""
+
+
+def create_collection(
+    db: sqlite3.Connection, decks: Sequence[str], created: float, now: float, settings: Settings
+) -> None:
+    """Deck number n + 2 is named `decks[n]`; number 1 is Anki's own."""
+    for table, columns in _TABLES.items():
+        typed = (f"{name}:integer".split(":")[:2] for name in columns.split())
+        listed = ", ".join(f"{name} {kind} not null" for name, kind in typed)
+        db.execute(f"CREATE TABLE {table} (id integer primary key, {listed})")
+    db.execute("CREATE TABLE graves (usn integer, oid integer, type integer)")
+    offset = datetime.fromtimestamp(created).astimezone().utcoffset()
+    config = {
+        "schedVer": 2,
+        "rollover": settings.rollover_hour,
+        "creationOffset": -int(offset.total_seconds() / 60) if offset else 0,
+    }
+    named = {n: _deck(n, name, int(now)) for n, name in enumerate(["Default", *decks], 1)}
+    documents: tuple[object, ...] = (config, _note_types(), named, {1: _deck_options(settings)}, {})
+    times = (int(created), int(now * 1000), int(now * 1000))
+    db.execute(
+        "INSERT INTO col VALUES (1, ?, ?, ?, 11, 0, 0, 0, ?, ?, ?, ?, ?)",
+        (*times, *map(json.dumps, documents)),
+    )
+
+
+def _note_types() -> dict[int, Any]:
+    forward = ("{{Front}}", "{{FrontSide}}<hr id=answer>{{Back}}")
+    backward = ("{{Back}}", "{{FrontSide}}<hr id=answer>{{Front}}")
+    gaps = ("{{cloze:Text}}", "{{cloze:Text}}<br><br>{{Back Extra}}")
+    types = {
+        BASIC: ("flashnn Basic", ("Front", "Back"), [forward]),
+        REVERSED: ("flashnn Basic (and reversed card)", ("Front", "Back"), [forward, backward]),
+        CLOZE: ("flashnn Cloze", ("Text", "Back Extra"), [gaps]),
+    }
+    field = {"sticky": False, "rtl": False, "font": "Arial", "size": 20}
+    return {
+        key: {
+            **{"id": key, "name": name, "type": int(key == CLOZE), "mod": key // 1000, "usn": 0},
+            **{"sortf": 0, "did": 1, "css": _STYLE, "latexPre": "", "latexPost": ""},
+            "flds": [{"name": title, "ord": n, **field} for n, title in enumerate(fields)],
+            "tmpls": [
+                {"name": f"Card {n + 1}", "ord": n, "qfmt": front, "afmt": back}
+                for n, (front, back) in enumerate(templates)
+            ],
+            "req": [[n, "any", [n]] for n in range(len(templates))],
+        }
+        for key, (name, fields, templates) in types.items()
+    }
+
+
+def _deck(key: int, name: str, now: int) -> dict[str, Any]:
+    counts = {f"{what}Today": [0, 0] for what in ("new", "rev", "lrn", "time")}
+    fixed = {"usn": 0, "desc": "", "dyn": 0, "conf": 1, "collapsed": False}
+    return {"id": key, "name": name, "mod": now, **fixed, **counts}
+
+
+def _deck_options(settings: Settings) -> dict[str, Any]:
+    learning = [seconds / 60 for seconds in settings.learning_seconds]
+    relearning = [seconds / 60 for seconds in settings.relearning_seconds]
+    new = {"delays": learning, "ints": [1, 4, 0], "initialFactor": 2500, "order": 1}
+    review = {"ease4": 1.3, "ivlFct": 1, "maxIvl": settings.maximum_interval}
+    return {
+        **{"id": 1, "name": "Default", "mod": 0, "usn": 0, "dyn": False, "maxTaken": 60},
+        **{"autoplay": True, "replayq": True, "timer": 0},
+        "new": {**new, "perDay": settings.new_per_day},
+        "rev": {**review, "perDay": settings.reviews_per_day},
+        "lapse": {"delays": relearning, "leechAction": 1, "leechFails": 8, "minInt": 1, "mult": 0},
+    }

@@ -1,0 +1,112 @@
+"""A card's Markdown as the HTML of an Anki field."""
+
+import re
+from collections.abc import Callable
+from html import escape, unescape
+from urllib.parse import unquote
+
+from cmarkgfm import cmark  # type: ignore[import-untyped]
+
+from flashnn.cards import gaps
+from flashnn.formats.links import is_remote, link_target, relink
+from flashnn.render.formulas import SLOT, Formula, formula_in, lift, put_back
+from flashnn.render.media_kinds import KINDS
+
+_MARKUP = re.compile(r"[\\`*_$<>&|~\[\n]|^(?:[-+#\s]|\d+[.)] )").search
+# Private characters stand for the parts of a gap, and for signs that flashnn shows as typed.
+_OPEN, _TEXT, _HINT, _CLOSE, _LESS, _STAR = map(chr, range(0x10FFD0, 0x10FFD6))
+_CODE = re.compile(r"(<code\b.*?</code>)", re.DOTALL)
+_PRODUCT = re.compile(r"(?:(?<=\d)|(?<=\b[a-zA-Z]))(?<!\B\*.)\*+(?=[a-zA-Z0-9(])")
+_STYLE = re.compile(
+    rf"(?<!\\){_LESS}(b|strong|i|em|u|mark|kbd|code|sub|sup)&gt;(.*?){_LESS}/\1&gt;", re.I | re.S
+)
+_IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^<>]*>')
+
+
+class FieldWriter:
+    """`pack` is given each media name, and returns its name in the package if it was found."""
+
+    def __init__(self, pack: Callable[[str], str | None]) -> None:
+        self.pack = pack
+
+    def html(self, markdown: str) -> str:
+        return self._convert(markdown, False) if _MARKUP(markdown) else markdown
+
+    def cloze(self, parts: gaps.Parts) -> str:
+        marked = _marked(parts)
+        needs_care = _MARKUP(marked) or "{" in marked or "}" in marked or "::" in marked
+        html = self._convert(marked, True) if needs_care else marked
+        html = html.replace(f":{_HINT}", f"&#58;{_HINT}").replace(f"}}{_CLOSE}", f"}} {_CLOSE}")
+        return (
+            html.replace(_OPEN, "{{c")
+            .replace(_TEXT, "::")
+            .replace(_HINT, "::")
+            .replace(_CLOSE, "}}")
+        )
+
+    def _convert(self, markdown: str, in_cloze: bool) -> str:
+        markdown = relink(markdown, self._packed)
+        text, formulas = lift(markdown) if re.search(r"[$\\]|<!--", markdown) else (markdown, [])
+        text = text.replace("\\<", "&lt;") if "`" not in text else text
+        text = text.replace("<", _LESS)
+        if "*" in text:
+            text = _PRODUCT.sub(lambda stars: _STAR * len(stars[0]), text)
+        html: str = cmark.markdown_to_html_with_extensions(
+            text, cmark.Options.CMARK_OPT_HARDBREAKS, ["table", "strikethrough"]
+        ).strip()
+        if html.startswith("<p>") and html.endswith("</p>") and html.count("<p>") == 1:
+            html = html[3:-4]
+        html = html.replace("<br />\n", "<br>").replace(_STAR, "*")
+        if in_cloze:
+            html = html.replace("{", "&#123;").replace("}", "&#125;").replace("::", ":&#58;")
+
+        def math(slot: re.Match[str]) -> str:
+            formula = formula_in(slot, formulas)
+            latex = escape(" ".join(formula.latex.split("\n")), quote=False)
+            latex = re.sub(r"(?<=\})(?=\})|(?<=:)(?=:)", " ", latex) if in_cloze else latex
+            return f"\\[{latex}\\]" if formula.display else f"\\({latex}\\)"
+
+        pieces = _CODE.split(html)
+        pieces[::2] = [SLOT.sub(math, _with_tags(piece)) for piece in pieces[::2]]
+        pieces[1::2] = [_as_typed(piece, formulas) for piece in pieces[1::2]]
+        return "".join(pieces).replace(_LESS, "&lt;")
+
+    def _packed(self, name: str) -> str | None:
+        packed = None if is_remote(name) else self.pack(name)
+        return link_target(packed) if packed else None
+
+
+def _as_typed(code: str, formulas: list[Formula]) -> str:
+    return SLOT.sub(lambda slot: escape(put_back(slot[0], formulas)), code)
+
+
+def _marked(parts: gaps.Parts) -> str:
+    return "".join(
+        part
+        if isinstance(part, str)
+        else f"{_OPEN}{part.number}{_TEXT}{_marked(part.parts)}"
+        f"{_HINT * bool(part.hint)}{part.hint}{_CLOSE}"
+        for part in parts
+    )
+
+
+def _with_tags(html: str) -> str:
+    """Only the few tags that flashnn itself obeys become HTML."""
+    if "<img" in html:
+        html = _IMAGE.sub(_media, html)
+    if _LESS not in html:
+        return html
+    count = 1
+    while count:
+        html, count = _STYLE.subn(r"<\1>\2</\1>", html)
+    return re.sub(f"{_LESS}br ?/?&gt;", "<br>", html.replace(f"\\{_LESS}", "&lt;"))
+
+
+def _media(image: re.Match[str]) -> str:
+    name = unquote(unescape(image[1]))
+    if is_remote(name):  # Anki would fetch it
+        return f"[picture: {escape(name[:200])}]"
+    if KINDS.get(f".{name.rpartition('.')[2].lower()}", "picture") != "picture":
+        return f"[sound:{escape(name)}]"
+    alt = f' alt="{image[2]}"' if image[2] else ""
+    return f'<img src="{escape(name)}"{alt}>'

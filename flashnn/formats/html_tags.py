@@ -1,0 +1,43 @@
+"""Which pieces of an Anki field are tags."""
+
+import re
+from html import unescape
+
+TAG = re.compile(
+    r"""(<(/?)([a-zA-Z][\w:-]*+)(?=[\s/>])(?:=\s*"[^"]*+"|=\s*'[^']*+'|[^<>])*+>)""",
+)
+STRUCTURES = re.compile(
+    r"<(?:a|blockquote|code|del|d[dlt]|kbd|li|pre|q|ruby|s|strike|table|t[dhr]|[ou]l)[\s>]",
+    re.IGNORECASE,
+)
+_UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+BLOCKS = _names(
+    "article aside blockquote br center dd details div dl dt figcaption figure footer h1 h2 h3 h4 "
+    "h5 h6 header hr li main ol p pre section summary table td th tr ul"
+)
+_KNOWN = BLOCKS | _names(
+    "a audio b body code col em embed font html i iframe img input link meta path rp rt s source "
+    "span strong sub sup tbody thead u video wbr"
+)
+
+
+def is_tag(name: str, html: str) -> bool:
+    """Not so the end of `List<int>`, which was meant as text."""
+    return name.lower() in _KNOWN or f"</{name}>" in html
+
+
+def without_scripts(html: str) -> str:
+    return _UNSEEN.sub("", html)
+
+
+def without_tags(html: str) -> str:
+    def stand_in(tag: re.Match[str]) -> str:
+        return "\n" * (tag[3].lower() in BLOCKS) if is_tag(tag[3], html) else tag[0]
+
+    return unescape(TAG.sub(stand_in, html)).replace("\xa0", " ")
