@@ -13,7 +13,7 @@ from flashnn.formats.tables.table import Table, add_table
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _COMMENT = re.compile(r"#(?: ?\w[\w ]*+: .*| [^\t,;|\n]*+[,;\t]*+)\n")
-_MARKDOWN = re.compile(r"^(?:#{2,6} |```)", re.MULTILINE)
+_MARKDOWN = re.compile(r"^(?:#{2,6} |```).*", re.MULTILINE)
 
 
 def claim(file: SourceFile) -> Claim:
@@ -28,8 +28,10 @@ def claim(file: SourceFile) -> Claim:
     best = found[0]
     if best.has_header and file.text.startswith("front,back,topic,tags,flashnn"):
         return Claim.CERTAIN
-    if best.splits < 0.9 and _MARKDOWN.search(file.text, 0, separators.SAMPLE):
-        return Claim.NO
+    if signs := _MARKDOWN.findall(file.text, 0, separators.SAMPLE):
+        is_asking = any(sign.rstrip().endswith("?") for sign in signs)
+        if is_asking or best.splits < 0.9 or best.rows < 3 * len(signs):
+            return Claim.NO
     if (best.has_header and best.splits >= 0.5) or best.separator == "\t":
         return Claim.LIKELY
     if best.in_prose and best.separator != ": ":

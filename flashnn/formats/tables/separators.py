@@ -33,10 +33,11 @@ class Fit(NamedTuple):
     rows: int
 
     @property
-    def rank(self) -> tuple[bool, bool, float, bool, float]:
+    def rank(self) -> tuple[float, ...]:
         is_tabbed = self.separator == "\t" and self.splits >= 0.5
         merit = self.splits - 0.3 * self.in_prose + 0.2 * self.even
-        return self.has_header, is_tabbed, round(merit, 2), self.separator in _OF_TABLES, self.even
+        is_usual = self.separator in _OF_TABLES
+        return self.has_header, is_tabbed, round(merit, 2), is_usual, self.even, self.rows
 
 
 def separator_named(typed: str) -> str:
@@ -83,15 +84,35 @@ def mended(row: Row, separator: str, width: int, *, at_first: bool) -> Row | Non
         return row
     if separator == "\t" or not separator:
         return [*row[:1], "\n\n".join(filter(None, row[1:]))] if width == 2 else row
+    if len(whole := _outside(row)) >= width:
+        row = _joined(row, separator, whole)
     # In prose a space follows a comma; the separator has none.
     starts = [at for at, cell in enumerate(row) if not at or not cell.startswith(" ")]
+    if len(row) == width:
+        return row
     if separator not in QUOTING_SEPARATORS or len(starts) != width:
         asking = [at + 1 for at, cell in enumerate(row[:-1]) if cell.rstrip().endswith("?")]
         is_clear = at_first or asking or len(starts) == 1 or separator not in QUOTING_SEPARATORS
         if width != 2 or not is_clear:
             return None
         starts = [0, asking[0] if asking else 1]
-    return [separator.join(row[a:b]) for a, b in zip(starts, [*starts[1:], len(row)], strict=True)]
+    return _joined(row, separator, starts)
+
+
+def _joined(row: Row, separator: str, starts: list[int]) -> Row:
+    return [separator.join(row[start:end]) for start, end in pairwise([*starts, len(row)])]
+
+
+def _outside(row: Row) -> list[int]:
+    """The cells that do not start inside brackets, code or a formula."""
+    starts, depth, ticks, dollars = [], 0, 0, 0
+    has_math = "".join(row).count("$") % 2 == 0
+    for at, cell in enumerate(row):
+        if depth <= 0 and ticks % 2 == 0 and not (has_math and dollars % 2):
+            starts.append(at)
+        depth += sum(map(cell.count, "([{")) - sum(map(cell.count, ")]}"))
+        ticks, dollars = ticks + cell.count("`"), dollars + cell.count("$")
+    return starts
 
 
 def _fit(sample: str, separator: str) -> Fit:
@@ -102,7 +123,7 @@ def _fit(sample: str, separator: str) -> Fit:
     if separator != "|" and 2 * sum(not row[0].strip() for row in split) > len(split):
         split = [row for row in split if sum(map(bool, row)) > 1]  # indented text is no table
     if separator not in _OF_TABLES:
-        split = [row for row in split if len(row[0]) < 200 and row[0].strip(" \t-*#")]
+        split = [row for row in split if row[0].strip(" \t-*#") and len(_outside(row)) > 1]
     width = usual_width(split)
     prosaic = sum(_is_punctuation(row, separator) for row in split)
     count = max(len(rows), 1)

@@ -73,7 +73,10 @@ def _sheets(file: SourceFile) -> tuple[dict[str, list[Row]], list[str]]:
     try:
         if file.head.startswith(_ZIP):
             _check_size(file)
-        with file.path.open("rb") as data, CalamineWorkbook.from_filelike(data) as book:
+        with (
+            file.path.open("rb") as data,
+            CalamineWorkbook.from_filelike(data, load_merged_cells=False) as book,
+        ):
             for about in book.sheets_metadata:
                 if about.visible != SheetVisibleEnum.Visible:
                     hidden.append(about.name)

@@ -8,16 +8,18 @@ from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.texts.answers import ANSWER_LABEL, note_of, split_at_label
-from flashnn.formats.texts.lines import HEADING, SAMPLE, Line, excerpt, split_lines
+from flashnn.formats.texts.lines import HEADING, SAMPLE, Line, excerpt, masked, split_lines
 from flashnn.formats.texts.marks import BOLD, CLOSES, SUMMARY, summary_of, with_details_apart
 from flashnn.formats.texts.markup import is_divider, tidied
 from flashnn.formats.texts.outline import Part, is_about_the_page, outline
-from flashnn.formats.texts.questions import ends_asking
+from flashnn.formats.texts.prose import Kind, entries_of
+from flashnn.formats.texts.questions import ends_asking, is_worded_as_question
 
 NO_ANSWERS = "it has questions but no answers"
 
 _OUR_SIGNS = re.compile(r"\?\s*$|<!-- *(?:demo|accept|tags|reverse|order|match|literal)\b")
-_QUESTION_LINE = re.compile(r"^(?:[-*+] |\d+[.)] ).*\?[ \t]*$", re.MULTILINE)
+_GAP = re.compile(r"\{\{[^\s{}][^{}]*+\}\}")
+_LISTED = "the questions listed under it have no answers"
 
 
 def claim(file: SourceFile) -> Claim:
@@ -41,7 +43,8 @@ def read(file: SourceFile, options: Options) -> Source:
                 draft.add(note, line)
         except CardError as error:
             source.skip(line, f"{excerpt(part.mark.text)}: {error}")
-            source.why_empty = NO_ANSWERS if part.mark.asks else source.why_empty
+            if part.mark.asks or str(error) == _LISTED:
+                source.why_empty = NO_ANSWERS
     return source
 
 
@@ -50,9 +53,9 @@ def _is_ours(front_matter: str, lines: list[Line], parts: list[Part]) -> bool:
     starts = [line for line in lines if line.prose.startswith("## ")]
     if not starts:
         return False
-    if re.search(r"^topic:", front_matter, re.M) or any(_OUR_SIGNS.match(x.prose) for x in lines):
+    if re.search(r"^topic:", front_matter, re.M) or any(map(_is_our_sign, lines)):
         return True
-    if any(summary_of(line) == "" or ANSWER_LABEL.match(line.prose) for line in lines):
+    if any(summary_of(line) == "" or _is_answer_label(line) for line in lines):
         return False
     chapter = None
     for part, following in zip(parts, [*parts[1:], None], strict=True):
@@ -61,11 +64,27 @@ def _is_ours(front_matter: str, lines: list[Line], parts: list[Part]) -> bool:
             chapter = part
             holds_more = following is not None and following.mark.level > 2
             is_bare = holds_more and not tidied(part.lines)
-            if mark.number is not None or is_about_the_page(mark) or is_bare:
+            is_title = is_bare or is_about_the_page(mark) or _lists_questions(part)
+            if mark.number is not None or is_title:
                 return False
         elif mark.asks and part.is_card and (not chapter or not chapter.mark.asks or mark.number):
             return False
     return True
+
+
+def _is_our_sign(line: Line) -> bool:
+    return bool(_OUR_SIGNS.match(line.prose) or _GAP.search(masked(line.prose)))
+
+
+def _is_answer_label(line: Line) -> bool:
+    return not line.text.startswith("A:") and bool(ANSWER_LABEL.match(line.prose))
+
+
+def _lists_questions(part: Part) -> bool:
+    """Whether it is a title over nothing but questions."""
+    entries = entries_of(part.lines)
+    asking = sum(e.kind is Kind.QUESTION or is_worded_as_question(e.text) for e in entries)
+    return not part.mark.asks and asking >= max(2, 0.7 * len(entries))
 
 
 def _note(part: Part, *, is_title: bool) -> Note | None:
@@ -73,11 +92,14 @@ def _note(part: Part, *, is_title: bool) -> Note | None:
     mark, lines = part.mark, part.lines
     if lines and re.fullmatch(r"[=-]{3,}\s*", lines[0].prose):
         lines = lines[1:]
+    if _lists_questions(part) and not is_about_the_page(mark):
+        raise CardError(_LISTED)
     if not part.is_card:
         text = tidied(lines)
-        if _QUESTION_LINE.search(text) and not is_about_the_page(mark):
-            raise CardError("the questions listed under it have no answers that can be told apart")
-        if text and not is_title and not is_about_the_page(mark):
+        is_expected = is_title or is_about_the_page(mark)
+        if text and not (
+            is_expected and all(e.kind is not Kind.QUESTION for e in entries_of(lines))
+        ):
             raise CardError("it is a title, and the text under it answers no question")
         return None
     more, answer = _sides(lines, is_inside=mark.level == SUMMARY)

@@ -46,7 +46,7 @@ class Mark:
 def with_details_apart(lines: list[Line]) -> list[Line]:
     """Each `<details>` with its summary, and each `</details>`, on a line of its own."""
     text = "\n".join(line.prose for line in lines)
-    if not OPENS.search(text):
+    if not CLOSES.search(text):
         return lines
     mask = "\n".join(masked(line.prose) for line in lines)
     pieces, copied, index = [], 0, 0

@@ -36,7 +36,7 @@ def claim(file: SourceFile) -> Claim:
     heads = [block.head for block in _Grouping(entries).blocks if block.head and block.body]
     asking = sum(head.kind is Kind.QUESTION for head in heads)
     titles = sum(e.kind is Kind.TITLE or e.text.startswith("**") for e in entries)
-    if asking > max(titles, 1):
+    if asking > max(titles / 2, 1):
         return Claim.LIKELY
     if len(heads) > max(titles, 1):
         return Claim.MAYBE

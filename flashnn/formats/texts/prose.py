@@ -5,7 +5,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from flashnn.formats.texts.answers import ANSWER_LABEL
-from flashnn.formats.texts.lines import BULLET, HEADING, RULE, Line
+from flashnn.formats.texts.lines import BULLET, HEADING, Line
+from flashnn.formats.texts.markup import is_divider, is_navigation
 from flashnn.formats.texts.questions import (
     ends_asking,
     has_blank,
@@ -18,7 +19,7 @@ MAX_TERM_WORDS = 12
 _STATEMENT = re.compile(
     r"\b(?:is|are|was|were|has|have|can|cannot|will|does|do|must|should|may|it|we|you|they)\b"
     r"|^(?:It|This|These|That|They|We|You|There|If|When|Because|So|Then|Used|Also|Usually)\b"
-    r"|: |[=→<>|;\t\\{}^]| [-–—] "
+    r"|: |[=→<>|;\t]| [-–—] "
 )
 _ASIDE = re.compile(r"\([^()]*+\)")
 _LETTERED = re.compile(r"\(?[a-hA-H][.)] ")
@@ -55,8 +56,8 @@ def entries_of(lines: list[Line]) -> list[Entry]:
     entries = []
     starts_block = True
     for line in lines:
-        is_gap = line.is_empty or bool(RULE.match(line.prose) or re.match(r"={3,}\s*$", line.prose))
-        if not is_gap:
+        is_gap = line.is_empty or is_divider(line) or bool(re.match(r"={3,}\s*$", line.prose))
+        if not is_gap and not is_navigation(line):
             entries.append(_entry(line, starts_block))
         starts_block = is_gap
     return entries
@@ -74,6 +75,8 @@ def definition_in(entry: Entry) -> tuple[str, str] | None:
 def is_term(text: str, *, any_case: bool = False) -> bool:
     """A short phrase that states nothing."""
     if len(text) > 100 or not text[:1].isalnum() or text.endswith((".", ",", "!", ":", "。")):
+        return False
+    if "\\" in text or "{" in text:
         return False
     words = len(text.split())
     if text[0].islower() and not (any_case and words <= 4):
@@ -102,7 +105,7 @@ def _entry(line: Line, starts_block: bool) -> Entry:
 
 
 def _asks(text: str, *, is_item: bool) -> bool:
-    if _LETTERED.match(text):
+    if _LETTERED.match(text) or not text.strip("?"):
         return False
     if ends_asking(text):
         return True

@@ -24,6 +24,7 @@ _ASKING = re.compile(
     rf"(?:What|Why|How)(?:['’]s| {_HELPING_VERB})|(?:When|Where|Which|Who) {_HELPING_VERB}"
 )
 _ASKING_WORD = re.compile(r"(?:What|Why|How|Which of)\b")
+_OPENS_QUESTION = re.compile(rf"(?:wh(?:at|y|en|ere|ich|o)|how)\b|{_HELPING_VERB}", re.IGNORECASE)
 _LINK = re.compile(r"\]\([^()\s]*+\)|https?://\S++")
 _QUESTION_MARK = re.compile(r"[?？؟](?![\w=.\\-])|？")
 _ENDS_ASKING = re.compile(r"[?？؟](?:[^\w?？؟]|[\[(][^][()]{0,40}[])]){0,20}$")
@@ -53,6 +54,8 @@ def is_worded_as_question(text: str) -> bool:
     if text[:1].islower():
         return False
     if _ORDER.match(text) or _ASKING.match(text):
+        return True
+    if "? " in text and _OPENS_QUESTION.match(text):  # its answer may follow on the line
         return True
     return bool(_ASKING_WORD.match(text)) and not text.endswith((".", ":", ",", "!"))
 

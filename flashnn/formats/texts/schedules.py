@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from flashnn.formats.source import Schedule
 
-COMMENT = re.compile(r"<!--SR:([^<>]*+)-->")
+COMMENT = re.compile(r"<!--SR:([^<>]*)-->")
 MAX_INTERVAL = 36_500
 
 _NEVER_ASKED = date(2000, 1, 1)  # stands in for a sibling that is still new

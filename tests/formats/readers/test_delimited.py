@@ -1,0 +1,191 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flashnn.cards.card import Kind
+from flashnn.cards.note import Note
+from flashnn.errors import FlashnnError
+from flashnn.formats.csv_export import write_csv
+from flashnn.render.markdown import one_line
+
+PAIRS = [("Epoch", "One pass"), ("ReLU", "max of 0 and x"), ("Bias", "A learned offset")]
+
+
+@pytest.mark.parametrize(
+    "separator", [",", ";", "\t", "|", " - ", " – ", ", ", " = ", ": ", " => ", "###", ";;", " | "]
+)
+def test_the_separator_is_found_and_the_first_row_is_a_card(read, separator):
+    found = read("".join(f"{front}{separator}{back}\n" for front, back in PAIRS))
+    assert (found.format, found.pairs, found.skips) == ("csv", PAIRS, {})
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("Adam's betas,ratio 0.9:0.999\n", [("Adam's betas", "ratio 0.9:0.999")]),
+        ("half;0,5\nquarter;0,25\n", [("half", "0,5"), ("quarter", "0,25")]),
+        ("Hund;dog, hound\nRad;wheel, bike\n", [("Hund", "dog, hound"), ("Rad", "wheel, bike")]),
+        ("a,b\tc,d\ne,f\tg,h\n", [("a,b", "c,d"), ("e,f", "g,h")]),
+        ("sep=;\n1,2;3\n", [("1,2", "3")]),
+        ('"x, y", "z, w"\n"p", "q"\n', [("x, y", "z, w"), ("p", "q")]),
+        (
+            "In ML, a pass,epoch\nGates,in, out\n",
+            [("In ML, a pass", "epoch"), ("Gates", "in, out")],
+        ),
+        ("7,49\n8,64\n", [("7", "49"), ("8", "64")]),
+        ("1,one\n2,two\n", [("1", "one"), ("2", "two")]),
+        ("question,Frage\nword,Wort\n", [("question", "Frage"), ("word", "Wort")]),
+        ("# of gates,3\nx,y\n", [("\\# of gates", "3"), ("x", "y")]),
+        ("cat,Katze;dog,Hund;", [("cat", "Katze"), ("dog", "Hund")]),
+        ("cat\tKatze;dog\tHund", [("cat", "Katze"), ("dog", "Hund")]),
+        ("cat\tKatze\ndie\n\ndog\tHund\nder\n", [("cat", "Katze\ndie"), ("dog", "Hund\nder")]),
+        ("Gap - a - b\nSum - a + b\n", [("Gap", "a - b"), ("Sum", "a + b")]),
+    ],
+)
+def test_rows_are_split_where_a_person_would(read, text, pairs):
+    assert read(text, "cards.csv").pairs == pairs
+
+
+def test_two_separators_that_fit_equally_stop_with_the_option(read):
+    with pytest.raises(FlashnnError, match=r"comma.*semicolon.*--separator"):
+        read("a,b;c\nd,e;f\n", "cards.csv")
+    assert read("a,b;c\n", "cards.csv", separator="semicolon").pairs == [("a,b", "c")]
+    with pytest.raises(FlashnnError, match="--separator"):
+        read("one\ntwo\n", "cards.csv")
+
+
+def test_a_given_separator_makes_any_text_a_table(read):
+    assert read("cat is Katze\n", separator=" is ").pairs == [("cat", "Katze")]
+    assert read("a,b\tc\n", separator="\\t").pairs == [("a,b", "c")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,unit,level,QUESTION,answer\n7,x,y,Why?,So\n",
+        ",Answer,Question\n0,So,Why?\n",
+        "Week 3\n\nfront ;back \n\nWhy?;So\n;\n",
+        "# Exported: today\n# Source: Paris, France\nTerm,Definition\nWhy?,So\n",
+        "Details,Values\nquestion_text,correctAnswer\nWhy?,So\n",
+        "Frage;Antwort\nWhy?;So\nFrage;Antwort\n",
+        "English,German\nWhy?,So\n",
+        "| Question | Answer |\n|---|:--|\n| Why? | So |\n",
+        "Word,Notes\nWhy?,So\n",
+    ],
+)
+def test_the_header_is_found_and_is_no_card(read, text):
+    assert read(text, "cards.csv").pairs == [("Why?", "So")]
+
+
+def test_without_a_header_an_index_and_a_category_are_passed_over(read):
+    found = read("1,cnn,Why?,So\n2,rnn,How?,Thus\n", "cards.csv")
+    assert found.pairs == [("Why?", "So"), ("How?", "Thus")]
+    assert "left out: 2" in found.source.notices[0]
+
+
+def test_other_columns_give_tags_topics_and_explanations(read):
+    text = 'Deck,Front,Back,Explanation,Tags,Level\nml::cnn,Why?,So,Because.,"a b, c",3\n'
+    found = read(text, "cards.csv")
+    assert found.notes == [Note("Why?", "So\n\nBecause.", tags=("a-b", "c"))]
+    assert [draft.topic for draft in found.source.drafts] == ["ml/cnn"]
+    assert "'Level'" in found.source.notices[0]
+
+
+def test_unclear_columns_are_settled_by_name_or_number(read):
+    text = "Kanji,Kana,English\n犬,いぬ,dog\n"
+    with pytest.raises(FlashnnError, match=r"'Kanji', 'Kana', 'English'.*--front and --back"):
+        read(text, "cards.csv")
+    assert read(text, "cards.csv", front="english", back="1").pairs == [("dog", "犬")]
+    assert read("Foo,Bar\nx,y\n", "cards.csv", front="bar").pairs == [("y", "x")]
+    assert read("front,back\nx,y\n", "cards.csv", front="back").pairs == [("y", "x")]
+    with pytest.raises(FlashnnError, match="no column '9'"):
+        read(text, "cards.csv", front="9")
+
+
+def test_option_columns_make_a_choice_card(read):
+    text = "Question,A,B,C,Answer\nPick,x,y,z,B\nAgain,x,y,,x\n"
+    found = read(text, "cards.csv")
+    assert found.pairs == [("Pick", "- [ ] x\n- [x] y\n- [ ] z"), ("Again", "- [x] x\n- [ ] y")]
+    assert {card.kind for card in found.cards} == {Kind.CHOICE}
+
+
+def test_line_breaks_in_cells_keep_one_card_a_record_and_the_right_places(read):
+    found = read('q1,"two\nlines"\nq2,"say ""hi"""\nq3,\n', "cards.csv")
+    assert found.pairs == [("q1", "two\nlines"), ("q2", 'say "hi"')]
+    assert found.skips == {4: "the card has no answer"}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [('"Attention" is what?', 'a "soft" lookup'), ('5" disk', '"floppy"')],
+        [('"unclosed', "one"), ("two", 'closed"'), ("three", "3")],
+        [("one", '"never closed'), ("two", "2")],
+    ],
+)
+def test_bare_quotes_in_a_tsv_stay(read, rows):
+    assert read("".join(f"{a}\t{b}\n" for a, b in rows), "cards.tsv").pairs == rows
+
+
+def test_a_row_that_can_be_split_in_two_ways_is_reported(read):
+    found = read("a,b\nc,d\n1,000 is,a thousand\n", "cards.csv")
+    assert found.pairs == [("a", "b"), ("c", "d")]
+    assert "quotation marks" in found.skips[3]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("List<int>", "a < b", "2*3*4", "__init__", "[bold]", "What does <br> do?"),
+        *("{{ name }}", "# one", "- [x] done"),
+    ],
+)
+def test_a_plain_cell_is_shown_as_typed(read, cell):
+    [card] = read(f"front,back\n{cell},{cell}\n", "cards.csv").cards
+    assert (one_line(card.front), one_line(card.back)) == (cell, cell)
+
+
+def test_html_is_converted_only_in_the_cells_that_use_it(read):
+    found = read("List<int>\tone<br>two&nbsp;<b>three</b>\n")
+    assert found.pairs == [("List<int>", "one\ntwo **three**")]
+
+
+@pytest.mark.parametrize("rest", ["", ",more"])
+def test_a_gap_holds_a_whole_formula(read, rest):
+    found = read(r"Scale by {{c1::\(\frac{1}{\sqrt{d}}\)}}." + rest, "cards.csv")
+    assert found.fronts == ["Scale by […]."]
+    assert r"\(\frac{1}{\sqrt{d}}\)" in found.cards[0].back
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_from_excel_gives_the_same_cards(read, encoding):
+    rows = [("Qu'est-ce qu'une époque ?", "Un passage complet sur les données d'entraînement")]
+    text = f"Question;Réponse\r\n{rows[0][0]};{rows[0][1]}\r\n"
+    assert read(text.encode(encoding), "cards.csv").pairs == rows
+
+
+WORDS = st.text('ab ,;"\n\t|', max_size=8).map(lambda text: f"x{text}x")
+
+
+@given(st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=5), st.sampled_from(",;\t"))
+def test_what_the_csv_module_writes_is_read_back(tmp_path_factory, read_path, rows, separator):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([("front", "back"), *rows])
+    path = tmp_path_factory.mktemp("csv") / "cards.csv"
+    path.write_text(text.getvalue(), newline="")
+    assert read_path(path).pairs == rows
+
+
+def test_our_export_comes_back_unchanged(tmp_path, read_path):
+    notes = [
+        ("ml/cnn", Note("=1+1", "-5", tags=("@x", "y"), reverse=True)),
+        ("ml/cnn", Note("'quoted", '**b**, "c"\n\n## d\n<!-- e -->', demo="xor", accept=("1",))),
+        ("007", Note("A {{gap}} and <b>tags</b>&nbsp;")),
+        ("007", Note("Pick", "- [x] a\n- [ ] b")),
+    ]
+    write_csv(tmp_path / "all.csv", notes)
+    drafts = read_path(tmp_path / "all.csv").source.drafts
+    assert [(draft.topic, note) for draft in drafts for note in draft.notes] == notes

@@ -1,0 +1,131 @@
+import pytest
+
+from flashnn.cards.card import Kind
+
+TWO = [("What is A?", "One."), ("What is B?", "Two.")]
+CONTENTS = "# Notes\n\nWelcome.\n\n## Contents\n\n- [What is A?](#a)\n- [What is B?](#b)\n\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "## Basics\n\n**What is A?**\n\nOne.\n\n<br/>\n\n**What is B?**\nTwo.\n",
+        "## 1. What is A?\nOne.\n\n#### 2) What is B?\nTwo.\n\n[Back to top](#notes)\n",
+        "## Basics\n### Q1: What is A? ###\nAnswer:\n\nOne.\n\n---\n## More\n### Q2: What is B?\n"
+        "**Answer:** Two.\n\n## License\nMIT\n",
+        "## Basics\nWhat is A?\n<details><summary>Show answer</summary>One.</details>\n\n"
+        "What is B?\n\n<details>\n<summary><b>Answer</b></summary>\n<p>\n\nTwo.\n</p>\n</details>",
+        "<details><summary>What is A?</summary>\n\nOne.\n</details>\n\n"
+        "<details>\n  <summary><b>2. What is B?</b></summary>\n\n  Two.\n</details>\n",
+        "## Question 1\n\n**What is A?**\n\n**Answer:** One.\n\n## Question 2\nWhat is B?\n\nTwo.",
+        "## Basics\n1. **What is A?**\n\n   One.\n2. **What is B?**\n   Two.\n",
+        "## Basics\n**Q1.** What is A?\n\nOne.\n\n**Q2.** What is B?\n\nTwo.\n",
+        "## What is A?\n### Answer\nOne.\n## What is B?\n### Answer\nTwo.\n",
+        "What is A?\n----------\nOne.\n\nWhat is B?\n----------\nTwo.\n",
+        "### **What is A?** [[src](https://a.org/?x)]\nOne.\n<h3>What is B?</h3>\nTwo.\n",
+        "## Basics\n\n1. What is A?\n\nOne.\n\n2. What is B?\n\nTwo.\n",
+        "## Basics\n- What is A?\n  - One.\n- What is B?\n  - Two.\n",
+    ],
+)
+def test_questions_are_cards_and_titles_and_contents_are_not(read, body):
+    found = read(CONTENTS + body, "notes.md")
+    assert [(front, back.removeprefix("- ")) for front, back in found.pairs] == TWO
+
+
+def test_what_only_looks_like_a_question_stays_in_the_answer(read):
+    first = "One.\n\n```python\n# comment\n## What is C?\n```\n\n#### Example\n**Why so?**\nThus."
+    found = read(f"### 1. What is A?\n{first}\n### 2. Dropout\nTwo.\n", "notes.md")
+    assert found.pairs == [("What is A?", first), ("Dropout", "Two.")]
+
+
+def test_a_bold_line_is_a_card_only_where_it_is_set_off(read):
+    text = (
+        "**What is A?**\n\nOne.\n\n**Pros**\n\nFast.\n\n---\n\n**A and B**\n\nTwo.\n\n**Why?**\nSo"
+    )
+    assert read(text, "notes.md").pairs == [
+        ("What is A?", "One.\n\n**Pros**\n\nFast."),
+        ("A and B", "Two."),
+        ("Why?", "So"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Glossary\n## Training\n### Epoch\nOne pass.\n### Batch\nSome examples.\n",
+        "# Glossary\n\n**Epoch**\nOne pass.\n\n**Batch**\nSome examples.\n",
+        "# Epoch\nOne pass.\n\n# Batch\nSome examples.\n",
+    ],
+)
+def test_on_a_page_without_questions_terms_are_cards(read, text):
+    assert read(text, "notes.md").pairs == [("Epoch", "One pass."), ("Batch", "Some examples.")]
+
+
+def test_sections_become_tags_and_missing_answers_are_reported(read):
+    text = "# T\n## Neural nets\nIntro.\n### Why?\nSo.\n### How?\n\n### When?\nAnswer here\n"
+    found = read(text, "notes.md")
+    assert [note.tags for note in found.notes] == [("neural-nets",)]
+    assert list(found.skips) == [2, 6, 8]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Exam\n\n1. What is A?\n2. What is B?\n3. Explain C.\n",
+        "# Exam\n## Part 1\n- What is A?\n- What is B?\n## Part 2\n- Why C?\n- Why D?\n",
+        "### What is A?\n### What is B?\n",
+        "**What is A?**\n\n**What is B?**\n",
+        "What is A?\nWhat is B?\nExplain C.\n",
+    ],
+)
+def test_questions_without_answers_give_no_cards_and_say_why(read, text):
+    found = read(text, "notes.md")
+    assert (found.cards, found.source.why_empty) == ([], "it has questions but no answers")
+    assert found.skips
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#### Q1. Pick one\n\n- [ ] x\n- [x] y\n\n**Explanation**: So.",
+        "#### Q1. Pick one\n\n- [ ] x\n- [x] y\n**Explanation**: So.",
+        "#### Q1. Pick one\n\n- [ ] x\n- [x] y\n\n  **Explanation**: So.",
+        "#### Q1. Pick one\n\na) x\nb) y\n\nThe correct answer is b) y. So.",
+        "#### Q1. Pick one\n\nA. x\nB. y\n\n**Answer: B.** So.",
+        "#### Q1. Pick one\n- A: x\n- B: y\n<details><summary>Answer</summary>\n\n#### Answer: B\n"
+        "So.\n</details>",
+        "#### Q1. Pick one\n\na) x\nb) y ✅\n\nSo.",
+        "# Quiz\n\n1. Pick one\n   - [ ] x\n   - [x] y\n\nSo.",
+    ],
+)
+def test_quizzes_make_choice_cards(read, text):
+    from flashnn.cards.lists import parse_choice
+
+    [card] = read(text, "quiz.md").cards
+    choice = parse_choice(card.note)
+    assert (card.kind, choice.stem) == (Kind.CHOICE, "Pick one")
+    assert [(option.text, option.right) for option in choice.options] == [("x", False), ("y", True)]
+    assert choice.explanation.endswith("So.")
+
+
+def test_code_under_an_option_belongs_to_it(read):
+    text = "#### Q1. Which?\n\n- [x] A\n\n```\none\n```\n\n- [ ] B\n\n```\ntwo\n```\n\nSo.\n"
+    [card] = read(text, "quiz.md").cards
+    assert "two" in card.front
+    assert "So." not in card.front
+
+
+def test_a_quiz_without_a_key_is_reported(read):
+    text = "### 1. Which is it?\na) x\nb) y\nc) z\n### 2. Which now?\n- [ ] x\n- [ ] y\n"
+    found = read(text, "quiz.md")
+    assert (found.cards, list(found.skips)) == ([], [1, 5])
+
+
+def test_code_before_a_hidden_answer_is_part_of_the_question(read):
+    text = (
+        "###### 1. Output?\n\n```js\nf('<details>')\n```\n\n<details><summary>Answer</summary>\n\n"
+        '<p align="center"><img src="a b.png"></p>\n</details>\n'
+    )
+    assert read(text, "quiz.md").pairs == [
+        ("Output?\n\n```js\nf('<details>')\n```", "![](a%20b.png)")
+    ]

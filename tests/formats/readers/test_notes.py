@@ -1,0 +1,72 @@
+import pytest
+
+
+def test_questions_with_and_without_question_marks(read):
+    found = read(
+        "Week 3\n\nWhat is momentum\nA running mean of gradients.\nWhen it is high, steps grow.\n"
+        "Uses\n- How to damp noise\n- Is it free?\n"
+        "State the chain rule.\nMultiply the derivatives.\nState of the art since 1676.\n"
+        "Saddle points outnumber minima.\nWhat does this mean for SGD?\nNoise helps.\n"
+        "\nWeek 4\nWhy pool? To shrink the map.\n"
+    )
+    assert found.format == "notes"
+    assert found.pairs == [
+        (
+            "What is momentum",
+            "A running mean of gradients.\nWhen it is high, steps grow.\n"
+            "Uses\n- How to damp noise\n- Is it free?",
+        ),
+        ("State the chain rule.", "Multiply the derivatives.\nState of the art since 1676."),
+        ("Saddle points outnumber minima.\nWhat does this mean for SGD?", "Noise helps."),
+        ("Why pool?", "To shrink the map."),
+    ]
+    assert list(found.skips) == [1, 16]
+
+
+def test_terms_followed_by_their_meaning(read):
+    found = read(
+        "My cards\nKinds of pooling\n• max\n• mean\nStride\nis the step of the kernel\n"
+        "A kernel is ____ across positions\n- shared\nPadding\nZeros are added at the edge.\n"
+    )
+    assert found.pairs == [
+        ("Kinds of pooling", "- max\n- mean"),
+        ("Stride", "is the step of the kernel"),
+        ("A kernel is ____ across positions", "shared"),
+        ("Padding", "Zeros are added at the edge."),
+    ]
+    assert list(found.skips) == [1]
+
+
+def test_numbers_inside_an_answer_start_no_card(read):
+    found = read(
+        "1. What are the steps?\n1. Forward\n2. Backward\n\n2. Dropout\nAns: Zeroes units.\n"
+        "3. What is a batch?\nGive an example.\nSome examples, such as 32.\n"
+    )
+    assert found.pairs == [
+        ("What are the steps?", "1. Forward\n2. Backward"),
+        ("Dropout", "Zeroes units."),
+        ("What is a batch?\nGive an example.", "Some examples, such as 32."),
+    ]
+
+
+def test_pairs_of_lines_between_empty_lines(read):
+    found = read("France\nParis\n\nPeru\nLima\n\ncat\nKatze\n")
+    assert found.pairs == [("France", "Paris"), ("Peru", "Lima"), ("cat", "Katze")]
+
+
+def test_short_lines_that_could_be_either_are_put_under_nothing(read):
+    found = read("Stride\nIt is the step.\nFrance\nParis\nPadding\nIt is a border.\n")
+    assert found.pairs == [("Stride", "It is the step."), ("Padding", "It is a border.")]
+    assert list(found.skips) == [3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It was a long day, and the loss did not fall.\nWe went home, tired.\n",
+        "import numpy as np\n\nx = np.zeros(3)\nprint(x)\n",
+    ],
+)
+def test_other_text_gives_no_cards_and_is_reported(read, text):
+    found = read(text)
+    assert (found.cards, list(found.skips)) == ([], [1])

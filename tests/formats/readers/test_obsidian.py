@@ -1,0 +1,85 @@
+from datetime import date
+
+import pytest
+
+from flashnn.formats.source import Schedule
+
+
+def day(text):
+    return date.fromisoformat(text).toordinal()
+
+
+def test_every_kind_of_card(read):
+    found = read(
+        "#flashcards/ml\n# Title\nProse that is no card.\n\n"
+        "- a::b\nc ::: d\n\nlong\nquestion\n?\n```py\n# comment\n\nx[::-1]\n```\n\n"
+        "e\n??\nf\n\nThe ==first== and ==$x^2$==^[a power].\n",
+        "note.md",
+    )
+    assert found.format == "obsidian"
+    assert found.fronts == [
+        *("a", "c", "d", "long\nquestion", "e", "f"),
+        *("The […] and $x^2$.", "The first and [a power]."),
+    ]
+    assert found.cards[3].back == "```py\n# comment\n\nx[::-1]\n```"
+
+
+def test_the_first_sibling_is_due_and_the_second_is_new(read):
+    found = read("==a== and ==b==\n<!--SR:!2027-01-09,4,270!2000-01-01,1,250-->\n")
+    assert found.fronts == ["[…] and b", "a and […]"]
+    assert found.source.drafts[0].schedules == [Schedule(0, 1, day("2027-01-09"), 4)]
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        " <!--SR:!2027-01-09,4,270-->",
+        "\n<!--SR:2027-01-09,4,270-->",
+        "\n\n<!--SR:!2027-01-09,4,270-->",
+        "\n> [!sr|card-metadata] \n>  <!--SR:!2027-01-09,4,270-->",
+        "\n<!--SR:!fsrs,2027-01-09T11:30:00.000Z,4,4.1,5.2,2,2,0,0,2027-01-05T11:30:00.000Z-->",
+    ],
+)
+@pytest.mark.parametrize("card", ["c::d", "c\n?\nd"])
+def test_a_schedule_belongs_to_the_card_before_it(read, card, comment):
+    found = read(f"a::b\n\n{card}{comment}\ne::f\n")
+    assert found.pairs == [("a", "b"), ("c", "d"), ("e", "f")]
+    assert found.source.drafts[0].schedules == [Schedule(1, 1, day("2027-01-09"), 4)]
+
+
+def test_a_schedule_that_cannot_be_used_is_reported(read):
+    text = "a::b\n<!--SR:!soon,4,270-->\n\nc;;d\n<!--SR:!2027-01-09,4,270-->\n"
+    assert list(read(text).skips) == [2, 5]
+    assert read(text, separator=";;").pairs == [("c", "d")]
+
+
+def test_tags_choose_decks(read):
+    found = read(
+        "---\ntags:\n  - flashcards/top\n---\na::1\n#flashcards/x/y\nb::2\n#flashcards/z c::3\nd::4"
+    )
+    topics = {d.topic: [note.question for note in d.notes] for d in found.source.drafts}
+    assert topics == {"top": ["a"], "x/y": ["b", "d"], "z": ["c"]}
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("q\n?\na\n\nb\n+++\nprose", [("q", "a\n\nb")]),
+        ("q\n\n?\n\na", [("q", "a")]),
+        ("q\n?\na\nr\n?\nb", [("q", "a"), ("r", "b")]),
+        ("## q\n?\nstd::move", [("q", "std::move")]),
+        ("[[ReLU|It]] is::==not== [[linear]] ^abc123", [("It is", "**not** linear")]),
+        ("==a==[^1] ==b==[^2] ==c==[^1]", [("{{c1::a}} {{c2::b}} {{c1::c}}", "")]),
+        ("A {{c1::gap::hint}}", [("A {{c1::gap::hint}}", "")]),
+        ("A **gap**\n<!--SR:!2027-01-09,4,270-->", [("A {{gap}}", "")]),
+        ("<!-- a::b -->\n<!--\nc::d\n-->\ne::f", [("e", "f")]),
+    ],
+)
+def test_the_plugins_finer_points(read, text, pairs):
+    assert read(f"#flashcards\n\n{text}\n").pairs == pairs
+
+
+def test_a_note_without_cards_says_why(read):
+    found = read("#review\n\nSee [[Backpropagation]].\n", "note.md")
+    assert (found.format, found.cards) == ("obsidian", [])
+    assert "'::'" in found.source.why_empty
