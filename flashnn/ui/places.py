@@ -17,7 +17,7 @@ PLACES = (
     Place("b", "Browse", "Browse and search the cards", "browse:open_browser"),
     Place("a", "Add", "Add a card", "card_form:open_add"),
     Place("d", "Demos", "Browse the live demos", "home:gallery"),
-    Place("w", "Weak cards", "Drill the topic's weakest cards", "home:drill"),
     Place("s", "Stats", "See the topic's statistics", "statistics.screen:StatisticsScreen"),
     Place("x", "Exam", "Plan toward the date of an exam", "exam:ExamScreen"),
+    Place("w", "Weak cards", "Drill the topic's weakest cards", "home:drill"),
 )
