@@ -1,6 +1,6 @@
 """Tells a note's cards apart, so that each gap keeps its own history when the note is edited."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from flashnn.cards import gaps
 from flashnn.cards.card import Card, Kind, cloze_of
@@ -33,6 +33,21 @@ def match_labels(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     return pairs
 
 
+def match_rewritten(old: Mapping[int, str], new: Mapping[int, str]) -> dict[int, int]:
+    """Pairs, in order, the labels that `match_labels` left over in a note known to be the same."""
+    if len(old) != len(new):
+        return {}
+    return {n: o for n, o in zip(new, old, strict=True) if not _moved(old[o], new[n])}
+
+
+def _moved(old: str, new: str) -> bool:
+    """A gap moved to other words of the same sentence asks another question."""
+    if _SEPARATOR not in old or _SEPARATOR not in new:
+        return False
+    (was, _, was_around), (now, _, around) = (x.partition(_SEPARATOR) for x in (old, new))
+    return was in around and now in was_around
+
+
 def _score(old: str, new: str) -> float:
     from flashnn.cards.likeness import only_typos, similarity
 
@@ -43,6 +58,7 @@ def _score(old: str, new: str) -> float:
     if was == now:
         return 300 + context
     if context == 100:
-        return 200
+        return 250
     alike = context >= 70 and (only_typos(was, now) or was in now or now in was)
-    return context if alike else 0
+    reworded = context >= 40 and was.count(" ") >= 2 and similarity(was, now) >= 55
+    return context + similarity(was, now) if alike or reworded else 0

@@ -45,11 +45,13 @@ def status_of(progress: Progress, today: int) -> str:
 def facts(collection: Collection, stored: StoredCard, today: int) -> list[tuple[str, str]]:
     progress = stored.progress
     state = [Phase(progress.phase).name.lower()]
-    state += ["suspended"] * progress.suspended
-    state += ["leech"] * (progress.lapses >= collection.settings.leech_lapses)
-    rows = [("State", ", ".join(state))]
     if progress.phase:
-        rows.append(("Due", date.fromordinal(progress.due_day).isoformat()))
+        state.append(f"due {date.fromordinal(progress.due_day)}")
+    flags = ["suspended"] * progress.suspended
+    flags += ["leech"] * (progress.lapses >= collection.settings.leech_lapses)
+    rows = [("State", ", ".join(state))]
+    if flags:
+        rows.append(("", ", ".join(flags)))
     if progress.stability:
         recall = _recall(collection, progress, np.array(max(today - progress.last_day, 0)))
         rows += [

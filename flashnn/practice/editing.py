@@ -12,6 +12,7 @@ from flashnn.cards.fences import find_fences
 from flashnn.cards.note import CardError
 from flashnn.cards.reader import parse_note, scan
 from flashnn.cards.syntax import STRUCTURE
+from flashnn.cards.writer import write_note
 from flashnn.errors import FlashnnError, UsageError
 from flashnn.files import write_whole
 from flashnn.store.cards import DECK_ORDER, StoredCard, load_card
@@ -115,7 +116,8 @@ def follow_edit(collection: Collection, stored: StoredCard, source: str, cards: 
         query = "UPDATE decks SET stamp = 'edited' WHERE key = ? RETURNING id"
         [(deck_id,)] = db.execute(query, (stored.deck_key,)).fetchall()
         if db.execute("SELECT 1 FROM notes WHERE id = ?", (stored.note_id,)).fetchone():
-            rewrite_note(db, stored.note_id, Found(deck_id, stored.line, source, False, cards))
+            found = Found(deck_id, stored.line, source, is_builtin(stored), cards)
+            rewrite_note(db, stored.note_id, found, sure=True)
         collection.refresh()
 
 
@@ -129,11 +131,14 @@ def keep_draft(collection: Collection, source: str) -> Path:
 
 
 def _save_own_version(collection: Collection, stored: StoredCard, source: str) -> str:
-    if not parse_note(source).replaces:
-        source += f"\n<!-- replaces: {stored.card.note.id} -->"
+    note, name = parse_note(source), stored.card.note.id
+    if note.replaces not in ("", name):
+        raise UsageError("Take out the 'replaces' comment: flashnn writes it for you.")
     deck = _deck_for(collection, stored.topic)
-    deck.append(source)
-    collection.refresh()
+    deck.append(source if note.replaces else f"{source}\n<!-- replaces: {name} -->")
+    # The built-in note takes the new text first, and then hands its history to the new note.
+    as_builtin = write_note(note._replace(id=name, replaces=""))
+    follow_edit(collection, stored, as_builtin, cards_in(as_builtin))
     return f"Saved as your own version, in {deck.path.name}."
 
 

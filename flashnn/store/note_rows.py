@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flashnn.cards.card import Card, cards_of
 from flashnn.cards.reader import parse_note
-from flashnn.cards.siblings import label_of, match_labels
+from flashnn.cards.siblings import label_of, match_labels, match_rewritten
 from flashnn.store.database import among
 
 _ADD_CARD = """
@@ -61,13 +61,17 @@ def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> None:
     )
 
 
-def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found) -> None:
-    query = "SELECT id, label, slot FROM cards WHERE note_id = ? ORDER BY present DESC, gap, slot"
+def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found, *, sure: bool = False) -> None:
+    """If it is `sure` to be the same note, even wholly rewritten gaps keep their history."""
+    query = "SELECT id, label, slot, present FROM cards WHERE note_id = ? ORDER BY present DESC, gap, slot"
     old = db.execute(query, (note_id,)).fetchall()
     labels = [label_of(card) for card in found.cards]
-    pairs = match_labels([label for _, label, _ in old], labels)
+    pairs = match_labels([row[1] for row in old], labels)
+    if sure:
+        left = {o: row[1] for o, row in enumerate(old) if row[3] and o not in pairs.values()}
+        pairs |= match_rewritten(left, {n: x for n, x in enumerate(labels) if n not in pairs})
     db.execute("UPDATE notes SET source = ? WHERE id = ?", (found.source, note_id))
-    slot = max(slot for _, _, slot in old)
+    slot = max(row[2] for row in old)
     for index, card in enumerate(found.cards):
         values = (str(card.kind), card.gap, labels[index], found.deck_id, found.line)
         if index in pairs:

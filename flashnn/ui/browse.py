@@ -10,6 +10,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
 
+from flashnn.cards.card import Kind
 from flashnn.errors import FlashnnError
 from flashnn.practice.card_actions import CardActions
 from flashnn.practice.card_record import status_of
@@ -32,20 +33,20 @@ from flashnn.ui.widgets.memory_panel import MemoryPanel
 from flashnn.ui.widgets.search_box import SearchBox
 
 WORK_SECONDS = 0.03  # of reading cards for the search, before keys get their turn
+LISTS = (Kind.CHOICE, Kind.ORDER, Kind.MATCH)  # their items would crowd the line
 PREVIEW_PAUSE = 0.04  # so that a held arrow key moves the list and skips the previews between
 
 
 class BrowseScreen(Screen[None]):
     HELP = (
         'Search with words, "a phrase", topic:NAME, tag:NAME, and is:due, new, learning, review, '
-        "suspended, buried or leech. A minus in front leaves those out. Letter keys work in the "
-        "list, on the marked cards or else the one under the cursor."
+        "suspended, buried or leech. A minus in front leaves those out. Enter leads to the list, "
+        "where letters act on the marked cards or else the one under the cursor."
     )
     AUTO_FOCUS = "SearchBox"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", tooltip="Type a search"),
-        Binding("enter", "enter", "List", tooltip="Go to the list; there, enlarge the preview",
-                key_display="⏎", priority=True),
+        Binding("enter", "enlarge", "Enlarge or shrink the preview", show=False, key_display="⏎"),
         Binding("space", "mark", "Mark", tooltip="Mark the card, or unmark it"),
         Binding("asterisk,ctrl+a", "mark_all", "Mark all the results, or none", show=False),
         Binding("e", "edit", "Edit", tooltip="Edit the card"),
@@ -60,7 +61,6 @@ class BrowseScreen(Screen[None]):
         Binding("a", "add", "Add", tooltip="Add a card"),
         Binding("o", "open_media", "Open the card's picture or sound", show=False),
         Binding("d", "demo", "Open the card's demo", show=False),
-        Binding("question_mark", "app.help", priority=True, show=False),
         *(Binding(key, f"move({action!r})") for key, action in (
             ("up", "move(-1)"), ("down", "move(1)"), ("pageup", "page(-1)"), ("pagedown", "page(1)")
         )),
@@ -70,6 +70,7 @@ class BrowseScreen(Screen[None]):
     BrowseScreen #preview {
         height: 2fr; border-top: solid $panel; border-title-color: $text-muted;
     }
+    BrowseScreen * { scrollbar-background: $background; }
     BrowseScreen CardView { width: 1fr; }
     BrowseScreen.-enlarged CardList { height: 1; }
     """
@@ -100,6 +101,7 @@ class BrowseScreen(Screen[None]):
     def on_input_changed(self) -> None:
         self._notice = ""
         self._find(keep_place=False)
+        self.query_one(KeyBar).refresh()
 
     def on_card_list_changed(self) -> None:
         self._show_title()
@@ -147,7 +149,8 @@ class BrowseScreen(Screen[None]):
     def _row(self, card_id: int) -> Row:
         if (stored := load_card(self.collection.db, card_id)) is None:
             return Row("", "", "gone")
-        question = one_line(stored.card.faces().front[:1000])
+        card = stored.card
+        question = one_line((card.note.question if card.kind in LISTS else card.front)[:1000])
         return Row(question, inert(stored.topic), status_of(stored.progress, self._today()))
 
     def _show_title(self) -> None:
@@ -155,8 +158,10 @@ class BrowseScreen(Screen[None]):
         count = plural(total, "card") if found == total else f"{found:,} of {plural(total, 'card')}"
         marked = f"{len(self._list.marked):,} marked  " if self._list.marked else ""
         count = count if self._waiting is None else "reading the cards…"
-        status = Content.assemble((marked, "bold $accent"), (count, MUTED))
-        self._title.show("Browse", self._notice, status)
+        notice = (f"{inert(self._notice)}  ", "$accent")
+        self._title.show(
+            "Browse", status=Content.assemble(notice, (marked, "bold"), (count, MUTED))
+        )
 
     def _show_preview(self) -> None:
         self._preview_is_due = False
@@ -167,7 +172,7 @@ class BrowseScreen(Screen[None]):
             self._card.show("No card matches." if len(self._search.card_ids) else "No cards yet.")
             return
         path = path_of(stored.deck_key, self.collection.home)
-        self._preview.border_title = Content(inert(f"{path.name}:{stored.line}"))
+        self._preview.border_title = Content(inert(f" {path.name}:{stored.line} "))
         self._card.show(*stored.card.faces()[:2], folder=path.parent, from_top=True)
         self._memory.show(self.collection, stored, self._today())
 
@@ -186,13 +191,18 @@ class BrowseScreen(Screen[None]):
             raise FlashnnError("No card is listed.")
         return chosen
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "search" or self.focused is not self._box
+
     def action_search(self) -> None:
         self.remove_class("-enlarged")
-        self._box.focus()
+        self.set_focus(self._box)
 
-    def action_enter(self) -> None:
-        if self.focused is not self._box:
-            self.toggle_class("-enlarged")
+    def action_list(self) -> None:
+        self.set_focus(self._list)
+
+    def action_enlarge(self) -> None:
+        self.toggle_class("-enlarged")
         self.set_focus(self._list)
 
     def action_back(self) -> None:

@@ -39,9 +39,10 @@ class CardForm(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "Save", tooltip="Save the card"),
         Binding("tab", "app.focus_next", "Next field"),
-        Binding("escape", "leave", "Close", tooltip="Close; twice to discard", priority=True),
+        Binding("escape", "leave", "Close", tooltip="Close; twice to discard"),
     ]
     DEFAULT_CSS = """
+    CardForm * { scrollbar-background: $background; }
     CardForm #halves { height: 1fr; margin: 0 1; }
     CardForm #fields { height: 3fr; }
     CardForm CardView { height: 2fr; }

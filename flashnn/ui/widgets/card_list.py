@@ -95,6 +95,9 @@ class CardList(ScrollView, can_focus=True):
         self.marked = set(self.card_ids.tolist() if marked else ())
         self._go_to(self.cursor)
 
+    def on_resize(self) -> None:
+        self._go_to(self.cursor)
+
     def on_click(self, event: Click) -> None:
         """A click in the margin, or with Ctrl, marks the card."""
         offset = event.get_content_offset(self)

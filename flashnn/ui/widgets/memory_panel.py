@@ -33,7 +33,7 @@ class Curve(Painted):
 class MemoryPanel(VerticalScroll):
     DEFAULT_CSS = """
     MemoryPanel {
-        width: 35; padding-left: 1; border-left: solid $panel; scrollbar-size-vertical: 1;
+        width: 37; padding-left: 1; border-left: solid $panel; scrollbar-size-vertical: 1;
     }
     MemoryPanel:focus { border-left: solid $primary; }
     MemoryPanel > Curve { height: 8; }

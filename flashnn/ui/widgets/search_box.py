@@ -1,7 +1,10 @@
 """The line in which a query is typed."""
 
 from collections.abc import Callable, Iterable
+from typing import ClassVar
 
+from textual.binding import Binding, BindingType
+from textual.events import Key
 from textual.suggester import Suggester
 from textual.widgets import Input
 
@@ -23,6 +26,9 @@ class _LastTerm(Suggester):
 
 
 class SearchBox(Input):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.list", "To the list", key_display="⏎")
+    ]
     DEFAULT_CSS = """
     SearchBox.-textual-compact { margin: 0 1; padding: 0 1; width: 1fr; background: $surface; }
     SearchBox.-textual-compact:focus { background: $panel; background-tint: 0%; }
@@ -37,6 +43,10 @@ class SearchBox(Input):
             select_on_focus=False,
             compact=True,
         )
+
+    def on_key(self, event: Key) -> None:
+        if event.character == "?" and not self.value:
+            event.prevent_default()
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """In an empty box, `?` asks for help as it does everywhere else."""
