@@ -61,7 +61,8 @@ def priorities(
 def _new_share(new: int, days_left: int, answers: float) -> int:
     """A pace that would have them all in by half-time."""
     room = answers / ANSWERS_TO_LEARN
-    if new > room * max(days_left, 1):  # they cannot all fit, and must not crowd out every review
+    # Where they cannot all fit, they still must not crowd out every review for months.
+    if days_left > RUN_UP_DAYS and new > room * days_left:
         return ceil(room / 2)
     return ceil(new / max(days_left // 2, 1))
 

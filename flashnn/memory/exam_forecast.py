@@ -51,6 +51,7 @@ class Forecaster:
         first = max(answers - self._answers(self.seconds_today), 0)
         return self._play(policy, with_one_step(self.settings), first, answers)
 
+    @cached_property
     def without_plan(self) -> Forecast:
         """Studying every day up to the daily limits, however long that takes."""
 
@@ -67,8 +68,9 @@ class Forecaster:
         return self._play(policy, self.settings, 1e9, 1e9)
 
     def fits(self, forecast: Forecast, minutes: float) -> bool:
-        """Every card is seen and recalled as well as desired, and no backlog is left."""
-        if forecast.unseen or forecast.overdue * self.seconds_per_answer > minutes * 60:
+        """Every card is seen and recalled as well as desired, and no backlog is added."""
+        backlog = forecast.overdue - self.without_plan.overdue
+        if forecast.unseen or backlog * self.seconds_per_answer > minutes * 60:
             return False
         return (
             forecast.recall >= self.settings.desired_retention

@@ -29,14 +29,10 @@ def read_day(text: str, today: int) -> int:
     if words in _NEAR:
         return today + _NEAR[words]
     now = date.fromordinal(today)
-    days = _readings(words)
-    for year in (now.year, now.year + 1):
-        days = days or [day for day in _readings(f"{words} {year}") if day >= today]
+    days = _readings(words) or _next_readings(words, now)
     if not days:
-        raise UsageError(
-            f"{text[:40]!r} is not a date in the calendar. "
-            f"Give year, month and day, such as {now + timedelta(21)}."
-        )
+        fault = f"{text[:40]!r} is not a date in the calendar" if words else "The date is missing"
+        raise UsageError(f"{fault}. Give year, month and day, such as {now + timedelta(21)}.")
     if len(days) > 1:
         meanings = (f"{date.fromordinal(day)} for {date_text(day)}" for day in days)
         raise UsageError(f"{text[:40]!r} is ambiguous. Write {', or '.join(meanings)}.")
@@ -49,6 +45,15 @@ def read_day(text: str, today: int) -> int:
             "until it is nearer."
         )
     return day
+
+
+def _next_readings(words: str, now: date) -> list[int]:
+    days: dict[tuple[int, int], int] = {}
+    for year in (now.year, now.year + 1):
+        for when in map(date.fromordinal, _readings(f"{words} {year}")):
+            if when >= now:
+                days.setdefault((when.month, when.day), when.toordinal())
+    return list(days.values())
 
 
 def _readings(words: str) -> list[int]:

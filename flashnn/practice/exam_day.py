@@ -107,8 +107,16 @@ class ExamDay:
         state = "Today's exam minutes are spent."
         if not self.has_more():
             state = "More study today would not help in the exam."
-        days = [course.plan.day for course in self._courses if course.decks & self._chosen]
-        return f"{state} {'The plan goes on tomorrow.' if days[-1] > self.today else 'Good luck!'}"
+        ahead = [c for c in self._courses if c.decks & self._chosen and c.plan.day > self.today]
+        if any(map(self._is_behind, ahead)):
+            return f"{state} At this pace some cards will not be reached: see `flashnn exam`."
+        return f"{state} {'The plan goes on tomorrow.' if ahead else 'Good luck!'}"
+
+    def _is_behind(self, course: Course) -> bool:
+        """A quick test, with no forecast: the new cards alone need more than the days to come."""
+        answers = exam_cards.count_new(self.db, Scope(course.decks)) * ANSWERS_TO_LEARN
+        seconds = (course.plan.day - self.today - 1) * course.plan.minutes * 60
+        return answers * seconds_per_answer(self.db) > seconds
 
     def _due(self) -> DueCards:
         return DueCards(self.db, self.planned, self.today, bury_siblings=False)

@@ -64,7 +64,7 @@ def report_on(collection: Collection, plan: Plan, now: float) -> Report:
         *(log.parameters(db), collection.settings, cards, topics, today, plan.day, pace, spent),
         *count_done(answers, course.decks),
     )
-    planned, unplanned = forecaster.with_plan(plan.minutes), forecaster.without_plan()
+    planned, unplanned = forecaster.with_plan(plan.minutes), forecaster.without_plan
     fits = plan.day == today or forecaster.fits(planned, plan.minutes)
     counts = np.bincount(topics), np.bincount(topics[cards.stability == 0], minlength=len(names))
     columns = names, *(count.tolist() for count in counts), planned.by_topic, unplanned.by_topic
@@ -105,13 +105,12 @@ def percent(chance: float) -> str:
 
 
 def _shortfall(report: Report) -> str:
-    forecast = report.with_plan
+    forecast, faults = report.with_plan, []
     if forecast.unseen:
-        result = f"about {plural(forecast.unseen, 'card')} would never be seen"
-    elif forecast.overdue * report.seconds_per_answer > report.plan.minutes * 60:
-        result = f"about {plural(forecast.overdue, 'review')} would be left overdue"
-    else:
-        result = f"recall would reach only {percent(forecast.recall)}"
+        faults.append(f"about {plural(forecast.unseen, 'card')} would never be seen")
+    if forecast.overdue > report.without_plan.overdue:
+        faults.append(f"about {plural(forecast.overdue, 'review')} would be overdue")
+    result = ", and ".join(faults) or f"recall would reach only {percent(forecast.recall)}"
     return f"This does not fit in {plural(report.plan.minutes, 'minute')} a day: {result}."
 
 

@@ -68,6 +68,11 @@ def still_waiting(db: sqlite3.Connection, card_ids: Sequence[int], today: int) -
     return map(Waiting._make, db.execute(query, {"ids": json.dumps(card_ids), "today": today}))
 
 
+def count_new(db: sqlite3.Connection, scope: Scope) -> int:
+    query = "SELECT count(*) FROM cards c WHERE phase = 0 AND present AND NOT suspended"
+    return int(db.execute(f"{query} AND {scope.sql()}").fetchone()[0])
+
+
 def decks_of(db: sqlite3.Connection, card_ids: Sequence[int]) -> list[int]:
     query = f"SELECT deck_id FROM cards WHERE id IN {among(card_ids)}"
     return [deck_id for (deck_id,) in db.execute(query)]

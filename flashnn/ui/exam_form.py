@@ -57,7 +57,7 @@ class ExamForm(ModalScreen[Plan | None]):
                 hint = f"such as {example} or {example.day} {example:%B}"
                 yield Input(when, hint, id="date", max_length=40, compact=True)
                 yield Label("Topics")
-                hint = "all, or name some with commas between"
+                hint = "empty for all; commas between several"
                 yield Input(self._topics_text, hint, id="topics", compact=True)
                 yield Label("Minutes a day")
                 yield Input(minutes, id="minutes", restrict="[0-9]*", max_length=4, compact=True)
