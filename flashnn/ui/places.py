@@ -16,6 +16,7 @@ PLACES = (
     Place("z", "Quiz", "Take a quiz on the topic", "quiz:open_quiz"),
     Place("b", "Browse", "Browse and search the cards", "browse:open_browser"),
     Place("a", "Add", "Add a card", "card_form:open_add"),
+    Place("i", "Import", "Import a deck from a file or a folder", "import_screen:ImportScreen"),
     Place("d", "Demos", "Browse the live demos", "home:gallery"),
     Place("s", "Stats", "See the topic's statistics", "statistics.screen:StatisticsScreen"),
     Place("x", "Exam", "Plan toward the date of an exam", "exam:ExamScreen"),

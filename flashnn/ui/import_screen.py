@@ -1,0 +1,175 @@
+"""Imports a file or a folder, or shows the cards that it would give."""
+
+import os
+import shlex
+import sqlite3
+import time
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from threading import Event
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalGroup, VerticalScroll
+from textual.content import Content
+from textual.message import Message
+from textual.screen import Screen
+from textual.suggester import Suggester
+from textual.widgets import Input, Label, Static
+
+from flashnn.errors import FlashnnError
+from flashnn.failures import explain
+from flashnn.formats.source import Options
+from flashnn.practice.importing.importer import Request, import_files
+from flashnn.practice.importing.report import Report
+from flashnn.render.markdown import one_line
+from flashnn.store.collection import Collection, open_collection
+from flashnn.text import inert
+from flashnn.ui.themes import MUTED
+from flashnn.ui.widgets.bars import KeyBar, TitleBar
+
+LISTED = 200  # lines of each kind
+INTRODUCTION = (
+    "Anki packages, CSV, TSV, Excel, Quizlet text, Markdown and plain notes. Type a path or drop "
+    "a file here; → completes a name. The source is never changed."
+)
+
+
+class PathSuggester(Suggester):
+    def __init__(self) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+
+    async def get_suggestion(self, value: str) -> str | None:
+        folder, start = os.path.split(value)
+        with suppress(OSError, ValueError, RuntimeError):
+            for path in sorted(Path(folder).expanduser().iterdir()):
+                if start and path.name.startswith(start) and inert(path.name) == path.name:
+                    return value + path.name[len(start) :] + os.sep * path.is_dir()
+        return None
+
+
+class ImportScreen(Screen[None]):
+    HELP = (
+        "Only the file is needed. Front and back name a table's columns, by title or number, and "
+        "the separator is what stands between them; fill them in if a message asks for them."
+    )
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "start(False)", "Import", key_display="⏎", priority=True),
+        Binding("ctrl+r", "start(True)", "Preview", tooltip="Show the cards and change nothing"),
+        Binding("escape", "leave", "Back", tooltip="Stop the import, or go back"),
+        Binding("f1", "app.help", "Help"),
+    ]
+    DEFAULT_CSS = """
+    ImportScreen VerticalGroup { margin: 1 2 0 2; }
+    ImportScreen Horizontal { height: 1; margin-bottom: 1; }
+    ImportScreen Label { min-width: 7; padding-right: 1; color: $text-muted; }
+    ImportScreen Input { width: 1fr; margin-right: 1; }
+    ImportScreen VerticalScroll { padding: 0 2; scrollbar-size-vertical: 1; }
+    """
+
+    class Advanced(Message):
+        def __init__(self, doing: str, done: float) -> None:
+            super().__init__()
+            self.doing, self.done = doing, done
+
+    class Ended(Message):
+        def __init__(self, outcome: Content) -> None:
+            super().__init__()
+            self.outcome = outcome
+
+    def __init__(self, collection: Collection, topics: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.collection = collection
+        self._stop: Event | None = None  # there while an import runs
+
+    def compose(self) -> ComposeResult:
+        yield TitleBar("Import")
+        with VerticalGroup():
+            with Horizontal():
+                yield Label("File")
+                hint = "a file or a folder"
+                yield Input(placeholder=hint, id="path", compact=True, suggester=PathSuggester())
+            with Horizontal():
+                yield Label("Topic")
+                yield Input(placeholder="the source's own", id="topic", compact=True)
+            with Horizontal():
+                for name in ("front", "back", "separator"):
+                    yield Label(name.title())
+                    yield Input(placeholder="automatic", id=name, compact=True)
+        with VerticalScroll():
+            yield Static(Content.styled(INTRODUCTION, MUTED), id="outcome")
+        yield KeyBar()
+
+    def action_start(self, dry_run: bool) -> None:
+        typed = {field.id: field.value for field in self.query(Input)}
+        if not typed["path"].strip():
+            raise FlashnnError("Type the path of a file or a folder first.")
+        if not self._stop:
+            options = Options(typed["front"].strip(), typed["back"].strip(), typed["separator"])
+            request = Request(_paths(typed["path"]), typed["topic"].strip(), "", options, dry_run)
+            stop = self._stop = Event()
+            self.query_one("#outcome", Static).update()
+            self.run_worker(lambda: self._work(request, stop), thread=True)
+
+    def _work(self, request: Request, stop: Event) -> None:
+        def progress(doing: str, done: float) -> None:
+            if stop.is_set():
+                raise FlashnnError("Stopped. Nothing was imported.")
+            self.post_message(self.Advanced(doing, done))
+
+        try:
+            collection = open_collection(self.collection.home)  # a connection serves one thread
+            with closing(collection.db):
+                outcome = _described(import_files(collection, request, time.time(), progress))
+        except (FlashnnError, OSError, sqlite3.Error) as error:
+            outcome = Content.styled(inert(explain(error)), "$error")
+        self.post_message(self.Ended(outcome))
+
+    def on_import_screen_advanced(self, message: Advanced) -> None:
+        self.query_one(TitleBar).show("Import", message.doing, progress=message.done)
+
+    def on_import_screen_ended(self, message: Ended) -> None:
+        self._stop = None
+        self.query_one(TitleBar).show("Import")
+        self.query_one("#outcome", Static).update(message.outcome)
+
+    def action_leave(self) -> None:
+        if self._stop:
+            self._stop.set()
+        else:
+            self.dismiss()
+
+    def on_unmount(self) -> None:
+        if self._stop:
+            self._stop.set()
+
+
+def _paths(typed: str) -> list[Path]:
+    """A terminal quotes the paths of the files that are dropped on it."""
+    names = [typed.strip()]
+    with suppress(ValueError):
+        words = shlex.split(typed)
+        if words and all(os.path.lexists(os.path.expanduser(word)) for word in words):  # noqa: PTH111
+            names = words
+    return [Path(os.path.expanduser(name)) for name in names]  # noqa: PTH111
+
+
+def _described(report: Report) -> Content:
+    def listed(lines: list[str], style: str = "") -> list[Content]:
+        more = [f"… and {len(lines) - LISTED:,} more"] * (len(lines) > LISTED)
+        return [Content.styled(inert(line), style) for line in lines[:LISTED] + more]
+
+    lines = [
+        *listed([report.headline()], "bold $success" if report.found_cards else "bold $warning"),
+        *listed(list(report.file_lines()), MUTED),
+        *listed(report.notices),
+        *listed([f"Skipped {where}: {reason}" for where, reason in report.skipped], "$warning"),
+    ]
+    for _, card in report.preview[:LISTED]:
+        lines += [Content(), *listed([one_line(card.front)[:300]], "bold")]
+        lines += listed([one_line(card.back)[:300]])
+    if len(report.preview) > LISTED:
+        lines += [Content(), Content(f"… and {len(report.preview) - LISTED:,} more cards")]
+    return Content("\n").join(lines)
