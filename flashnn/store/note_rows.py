@@ -63,7 +63,9 @@ def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> None:
 
 def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found, *, sure: bool = False) -> None:
     """If it is `sure` to be the same note, even wholly rewritten gaps keep their history."""
-    query = "SELECT id, label, slot, present FROM cards WHERE note_id = ? ORDER BY present DESC, gap, slot"
+    query = """
+        SELECT id, label, slot, present FROM cards WHERE note_id = ?
+        ORDER BY present DESC, gap, slot"""
     old = db.execute(query, (note_id,)).fetchall()
     labels = [label_of(card) for card in found.cards]
     pairs = match_labels([row[1] for row in old], labels)

@@ -55,4 +55,4 @@ class Texts:
             if not places.size:
                 break
             places = places[text[places + offset] == byte]
-        return np.diff(np.searchsorted(places, bounds)).astype(np.bool_)
+        return np.asarray(np.diff(np.searchsorted(places, bounds)) > 0)
