@@ -12,6 +12,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
+
 from flashnn.cards.card import cards_of
 from flashnn.cards.deck import read_deck
 from flashnn.cards.note import CardError, Note
@@ -32,13 +34,20 @@ class Score(NamedTuple):
 
 
 def notes_under(folder: Path) -> Decks:
-    seen, decks = set(), []
-    for path in sorted(folder.rglob("*.md")):
-        deck = read_deck(path)
-        notes = {(c[0].note[:2]): c[0].note._replace(id="") for _, c in deck.cards(deck.sections)}
-        decks.append([note for sides, note in notes.items() if sides not in seen])
-        seen |= set(notes)
-    return [notes for notes in decks if len(notes) >= 10]
+    decks = map(read_deck, sorted(folder.rglob("*.md")))
+    notes = ([c[0].note._replace(id="") for _, c in deck.cards(deck.sections)] for deck in decks)
+    seen: list[str] = []
+    distinct = ([note for note in deck if _is_first(note, seen)] for deck in notes)
+    return [deck for deck in distinct if len(deck) >= 10]
+
+
+def _is_first(note: Note, seen: list[str]) -> bool:
+    """Public decks hold some cards twice, all but word for word; such a pair is one card."""
+    text = note.question if "{{" in note.question else f"{note.question} {note.answer}"
+    words = " ".join(sorted(set(re.findall(r"\w+", text.casefold()))))
+    repeated = process.extractOne(words, seen, scorer=fuzz.ratio, score_cutoff=95)
+    seen.append(words)
+    return not repeated
 
 
 def builtin_notes() -> Decks:

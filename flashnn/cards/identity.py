@@ -9,7 +9,9 @@ from rapidfuzz import fuzz, process
 from flashnn.cards.card import Card
 from flashnn.cards.likeness import Sides, is_edit, sides_of, similarity
 
-NEIGHBOURS = 60  # how many missing notes around the same place are compared with a new one
+# With too many changed notes to compare all pairs, each is compared with those around its place.
+COMPARISONS = 2_000_000
+NEIGHBOURS = 60
 _UNIQUE_ID_LENGTH = 8  # shorter ids, such as 1, 2, 3, recur in unrelated decks
 
 K = TypeVar("K")
@@ -87,14 +89,15 @@ class _Matcher:
             for new, sides in self.new.items():
                 yield from ((new, old) for old in alike.get(getattr(sides, side), [])[:NEIGHBOURS])
         texts = {i: _opening(sides) for i, sides in self.old.items()}
+        reach = max(COMPARISONS // len(self.new) // 2, NEIGHBOURS)
         old_by_deck = _grouped(((self.missing[i].deck,), i) for i in self.old)
         for deck, news in _grouped(((self.appeared[i].deck,), i) for i in self.new).items():
             olds = old_by_deck.get(deck, []) + old_by_deck.get((former.get(deck[0], -1),), [])
-            if len(texts) <= NEIGHBOURS and len(self.new) <= 1000:
+            if len(texts) <= reach:
                 olds = list(texts)  # so few that a move to another deck can be followed too
             for place, new in enumerate(news):
-                start = max(0, place * len(olds) // len(news) - NEIGHBOURS)
-                near = {old: texts[old] for old in olds[start : start + 2 * NEIGHBOURS]}
+                start = max(0, place * len(olds) // len(news) - reach)
+                near = {old: texts[old] for old in olds[start : start + 2 * reach]}
                 closest = process.extract(
                     _opening(self.new[new]), near, scorer=fuzz.ratio, limit=3, score_cutoff=70
                 )

@@ -57,14 +57,17 @@ def similarity(old: str, new: str) -> float:
 
 
 def is_edit(old: Sides, new: Sides, *, same_deck: bool, answer_is_shared: bool) -> bool:
-    if old.question == new.question:
+    if old.question == new.question and not (old.outline and new.outline):
         return _same_question_suffices(old, new, same_deck)
-    if same_deck and old.outline and old.outline == new.outline:
-        before, after = old.answer.split("\n"), new.answer.split("\n")
-        if len(before) == 1 or 2 * len(set(before) & set(after)) >= len(before):
-            return True
+    if old.remark and new.remark and not only_typos(old.remark, new.remark):
+        # The explanation is the other side, and it has changed too.
+        return only_typos(old.question, new.question) and only_typos(old.answer, new.answer)
+    if old.question == new.question:
+        return True
     if old.answer == new.answer:
         return _same_answer_suffices(old, new, same_deck, answer_is_shared)
+    if same_deck and old.outline and new.outline and _is_reworded_cloze(old, new):
+        return True
     if len(old.question) + len(old.answer) < 20:
         return False  # too short to tell `gato, cat` from `pato, bat`
     if only_typos(old.question, new.question):
@@ -86,6 +89,23 @@ def only_typos(old: str, new: str) -> bool:
     return len(slips) <= 1 + len(before) // 6 and all(_is_slip(a, b) for a, b in slips)
 
 
+def _is_reworded_cloze(old: Sides, new: Sides) -> bool:
+    before, after = old.answer.split("\n"), new.answer.split("\n")
+    if old.outline == new.outline and len(_key_words(old.outline)) >= 2:
+        return len(before) == 1 or 2 * len(set(before) & set(after)) >= len(before)
+    if min(similarity(old.question, new.question), similarity(old.answer, new.answer)) < 60:
+        return False
+    if _keeps_own_remark(old, new):
+        return True
+    # A gap of a word or two, reworded, is more likely another fact: encoder for decoder.
+    numbers = [re.findall(r"\d+", sides.answer) for sides in (old, new)]
+    return (
+        len(_words(old.answer)) >= 5
+        and numbers[0] == numbers[1]
+        and similarity(old.outline, new.outline) >= 65
+    )
+
+
 def _same_question_suffices(old: Sides, new: Sides, same_deck: bool) -> bool:
     if similarity(old.answer, new.answer) >= (55 if same_deck else 75):
         return True
@@ -99,18 +119,27 @@ def _same_answer_suffices(old: Sides, new: Sides, same_deck: bool, answer_is_sha
         return True
     if _PICTURE.findall(old.question) != _PICTURE.findall(new.question) and answer_is_shared:
         return False
-    same_remark = old.remark == new.remark and _is_distinctive(old.remark)
-    if same_remark and same_deck and similarity(old.question, new.question) >= 65:
+    if same_deck and _keeps_own_remark(old, new) and similarity(old.question, new.question) >= 60:
         return True
     if _is_distinctive(old.answer) and not answer_is_shared:
-        return same_deck or similarity(old.question, new.question) >= 50
+        stock_options = old.kind is Kind.CHOICE  # one set of options serves many questions
+        return (same_deck and not stock_options) or similarity(old.question, new.question) >= 55
     fewer, more = sorted((_key_words(old.question), _key_words(new.question)), key=len)
     if not fewer or fewer & _NEGATIONS != more & _NEGATIONS:
         return False
     kept = sum(word in more or any(_is_slip(word, other) for other in more) for word in fewer)
-    stock = old.answer.casefold().strip(".!") in _STOCK_ANSWERS or len(old.answer) < 3
+    answer = old.answer.casefold().strip(".!$")
+    wordless = len(answer) < 2 or not re.search(r"[^\W\d]", answer)
+    stock = wordless or answer in _STOCK_ANSWERS or (answer_is_shared and bool(old.outline))
     # One word swapped in "Which language is spoken in Peru?" makes another card.
-    return kept == len(fewer) or (not stock and len(fewer) >= 6 and kept >= 0.75 * len(fewer))
+    return kept == len(fewer) or (not stock and len(fewer) >= 6 and kept >= 0.65 * len(fewer))
+
+
+def _keeps_own_remark(old: Sides, new: Sides) -> bool:
+    """Whether both have an explanation that is about this card, and not a stock one."""
+    if not new.remark or not _is_distinctive(old.remark):
+        return False
+    return any(len(word) > 3 for word in _key_words(old.remark) & _key_words(old.question))
 
 
 def _is_slip(old: str, new: str) -> bool:

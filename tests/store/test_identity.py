@@ -41,6 +41,10 @@ def inherited(collection, before):
         ("## Capital of France?\nParis", "## Which city is the capital of France?\nParis"),
         ("## A\nB\n<!-- id: 1 -->", "## Wholly\nOther\n<!-- id: 1 -->"),
         ("## The capital of France is {{Lyon}}.", "## The capital of France is {{Paris}}."),
+        (
+            "## Vectors are dependent if {{one is a combination of the others}}.",
+            "## Vectors are called dependent if {{one is a weighted sum of the others}}.",
+        ),
         ("## The capital of Frnace is {{Paris}}.", "## The capital of France is {{Paris}}."),
         ("## Pick one\n- [x] tanh\n- [ ] step", "## Pick one\n- [x] tanh\n- [ ] step\n- [ ] sign"),
     ],
@@ -69,6 +73,12 @@ def test_an_edit_keeps_history(collection, write_deck, old, new):
         ("## What does the encoder do?\nIt compresses", "## What does the decoder do?\nIt expands"),
         ("## Language of Peru?\nSpanish", "## Language of Chile?\nSpanish"),
         ("## Who painted ![](lilies.png)\nMonet", "## Who painted ![](bridge.png)\nMonet"),
+        ("## {{Tout à fait}}.", "## {{Chacun son truc}}."),
+        (
+            "## To go, aller, is a verb of the {{third group}}.\nIt looks regular, but is not.",
+            "## To take, prendre, is a verb of the {{third group}}.\nIts stem changes twice.",
+        ),
+        ("## The {{encoder}} is half of the model.", "## The {{decoder}} is the rest of a model."),
         ("## {{Madrid}} lies in {{Spain}}", "## {{Paris}} lies in {{France}}"),
         ("## Which is true?\n- [x] 1 < 2\n- [ ] 3 < 2", "## Which is true?\n- [x] Sky\n- [ ] Mud"),
     ],
