@@ -73,15 +73,12 @@ def _sheets(file: SourceFile) -> tuple[dict[str, list[Row]], list[str]]:
     try:
         if file.head.startswith(_ZIP):
             _check_size(file)
-        with (
-            file.path.open("rb") as data,
-            CalamineWorkbook.from_filelike(data, load_merged_cells=False) as book,
-        ):
+        with file.path.open("rb") as data, CalamineWorkbook.from_filelike(data) as book:
             for about in book.sheets_metadata:
                 if about.visible != SheetVisibleEnum.Visible:
                     hidden.append(about.name)
                 elif about.typ == SheetTypeEnum.WorkSheet and (
-                    rows := _rows(book.get_sheet_by_name(about.name))
+                    rows := _rows(book.get_sheet_by_name(about.name, load_merged_cells=False))
                 ):
                     sheets[about.name] = rows
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
