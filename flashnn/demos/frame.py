@@ -5,6 +5,7 @@ Any number may be NaN, infinite or huge; it is shown as that.
 """
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
@@ -30,6 +31,16 @@ def number(value: float, digits: int = 3) -> str:
         return f"{rounded:.15g}"
     mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
     return f"{mantissa}e{int(exponent)}" if exponent else mantissa
+
+
+def factor(value: float, digits: int = 3) -> str:
+    """A number that follows an operator: in brackets if it is negative."""
+    return f"({number(value, digits)})" if value < 0 else number(value, digits)
+
+
+def with_minus(text: str) -> str:
+    """Negative numbers get a real minus sign in place of Python's hyphen."""
+    return re.sub(r"(?<![\w.])-(?=\.?\d|∞)", "−", text)
 
 
 def floats(values: ArrayLike) -> Array:
@@ -173,7 +184,7 @@ class Worked:
     highlight: int | None = None
 
     def __post_init__(self) -> None:
-        self.lines = list(self.lines)
+        self.lines = [with_minus(line) for line in self.lines]
 
 
 @dataclass
@@ -199,8 +210,10 @@ class Table:
 
 def _cell(value: str | float) -> str:
     if isinstance(value, int | np.integer):
-        return f"{value:,}"
-    return value if isinstance(value, str) else number(value)
+        return with_minus(f"{value:,}")
+    if isinstance(value, str):
+        return value if any(map(str.isalpha, value)) else with_minus(value)
+    return with_minus(number(value))
 
 
 Panel = Plot | Heatmap | Bars | Diagram | Worked | Table

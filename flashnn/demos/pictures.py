@@ -26,9 +26,15 @@ def class_map(
 ) -> Plot:
     """Two classes of points over a model's scores on `grid(SIDE)`; above 0 means class 1."""
     faint = np.clip(np.abs(scores).max() / 4, 1e-300, 1)  # an unsure model still has a boundary
-    shade = Shade("prediction", np.tanh(scores / faint).reshape(SIDE, SIDE), (-1, 1))
+    shade = Shade("output", np.tanh(scores / faint).reshape(SIDE, SIDE), (-1, 1))
     series = [*class_points(x, is_one), *extra]
     return Plot(title, series, "x1", "x2", x_range=(-1, 1), y_range=(-1, 1), shade=shade)
+
+
+def tangent(x: float, y: float, slope: float, reach: float) -> Line:
+    """The line through (x, y) with this slope, `reach` to either side."""
+    near = np.array([-reach, reach])
+    return Line("tangent", x + near, y + slope * near, "plain")
 
 
 def zero_line(label: str, w: Array, bias: float, dashed: bool = False) -> Line:

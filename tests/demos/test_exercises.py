@@ -20,12 +20,12 @@ N = r"(-?[\d.,]*\d(?:e-?\d+)?)"
 SHOWN = {
     "weighted-sum": rf"sum z = {N}",
     "neuron-output": rf"relu\(z\) = {N}",
-    "sigmoid-slope": rf"σ\(1 − σ\).*slope, {N}",
-    "tanh-slope": rf"1 − tanh².*slope, {N}",
+    "sigmoid-slope": rf"σ\(1 - σ\).*slope, {N}",
+    "tanh-slope": rf"1 - tanh².*slope, {N}",
     "softmax": rf"sum of 1: {N}",
     "mlp-parameters": rf"with biases, {N}",
     "cross-entropy": rf"The loss is .* = {N}",
-    "score-gradient": lambda q: rf"measures p − y: (?:\S+ ){{{'ABC'.index(q[-2])}}}{N}",
+    "score-gradient": lambda q: rf"measures p - y: (?:\S+ ){{{'ABC'.index(q[-2])}}}{N}",
     "weight-gradient": rf"∂L/∂v₁ = .* = {N}",
     "hidden-delta": rf"δ₁ = .*\n.*\n\s*= {N}",
     "descent-step": rf" 1: .* = {N}",
@@ -38,7 +38,7 @@ SHOWN = {
     "max-pool": rf"max\(.*\n\s*= {N}",
     "average-pool": rf"/ 4\n\s*= {N}",
     "receptive-field": rf"kernel's width: {N}",
-    "rnn-state": rf"h3 = .* = {N}",
+    "rnn-state": rf" 3: .* = {N}",
     "lstm-cell": rf"candidate\n.*\n\s*= {N}",
     "attention-score": lambda q: re.escape(re.findall(r"\(.*?\)", q)[1]) + rf"\s+{N}",
     "head-size": rf"queries of {N}",
@@ -58,7 +58,7 @@ def opened_text(spec):
     lines = [line for panel in frame.panels for line in (panel.title, *_panel_lines(panel))]
     claims = setup.claims(frame)
     text = "\n".join([frame.status, *lines, *(claim.text for claim in claims)])
-    return text, all(claim.holds for claim in claims)
+    return text.replace("−", "-"), all(claim.holds for claim in claims)
 
 
 @pytest.mark.parametrize("name", GENERATORS)

@@ -53,7 +53,7 @@ def test_backprop_agrees_with_a_step_done_by_hand():
     h = math.tanh(0.3 + 0.6 + 0.3)
     delta = 0.6 * h + 0.3 - 1
     hidden = delta * 0.3 * (1 - h * h)
-    gradient = [hidden, hidden, 2 * hidden, 2 * hidden, hidden, hidden, delta * h, delta * h, delta]
+    gradient = [hidden, 2 * hidden, hidden, 2 * hidden, hidden, hidden, delta * h, delta * h, delta]
     assert values["gradient"] == pytest.approx(gradient)
     assert values["new_weights"] == pytest.approx(0.3 - 0.5 * np.array(gradient))
 

@@ -65,7 +65,7 @@ def test_every_lesson_opens_small_and_large(name):
             assert [p.title for p in frame.panels if p.title[:8] not in text] == []
 
 
-@pytest.mark.parametrize(("log", "ends", "at"), [(False, (0, 4), 1), (True, (1e-4, 100), 0.01)])
+@pytest.mark.parametrize(("log", "ends", "at"), [(False, (0, 4), 2), (True, (1e-4, 100), 0.01)])
 def test_a_point_stands_level_with_its_tick(log, ends, at):
     point = Points("", 2, at, marker="X")
     plot = Plot("t", [point], "x", "y", x_range=(0, 10), y_range=ends, log_y=log)
@@ -85,7 +85,7 @@ def test_a_curve_that_blows_up_says_so():
 def test_a_heat_map_prints_its_numbers_and_brackets_its_window():
     heatmap = Heatmap("t", np.array([[1, -2], [0.5, 4]]), numbers=True, window=(1, 0, 1, 1))
     rows = [line.split() for line in drawn(alone(heatmap), 20, 4)]
-    assert rows[1:] == [["1", "-2"], ["[", ".5]", "4"], ["-4", "4"]]
+    assert rows[1:] == [["1", "−2"], ["[", ".5]", "4"], ["−4", "4"]]
 
 
 def test_without_colour_negative_cells_have_a_sign():

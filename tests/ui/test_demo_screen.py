@@ -83,10 +83,10 @@ async def test_the_mouse_moves_sliders_and_edits_the_kernel():
 
 async def test_a_click_on_the_plot_moves_the_tangent():
     async with demo("slope") as pilot:
-        x, y = await place_of(pilot, "-2 ")
+        x, y = await place_of(pilot, "−5 ")
         await pilot.click(offset=(x + 1, y - 4))
         await pilot.pause()
-        assert abs(pilot.app.screen.setup.knobs.x + 2) <= 0.2
+        assert abs(pilot.app.screen.setup.knobs.x + 5) <= 0.2
 
 
 async def test_keys_work_during_training_and_claims_wait_for_its_end():

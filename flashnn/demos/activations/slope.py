@@ -9,6 +9,7 @@ from flashnn.demos.frame import Claim, Color, Frame, Line, Plot, Points, Rule, n
 from flashnn.demos.knobs import Knobs, choice, slider
 from flashnn.demos.nn import activations
 from flashnn.demos.nn.activations import ACTIVATIONS
+from flashnn.demos.pictures import tangent
 
 COLORS: dict[str, Color] = {
     "tanh": "blue",
@@ -93,7 +94,7 @@ def claims(x: float) -> dict[str, Claim]:
 
 def run(knobs: SlopeKnobs) -> Frame:
     names = list(COLORS) if knobs.curves == "all" else knobs.curves.split("+")
-    x, near = np.array(knobs.x), np.array([-2.5, 2.5])
+    x, tangents = np.array(knobs.x), []
     curves: list[Line | Points | Rule] = []
     slopes: list[Line | Points | Rule] = [Rule(x=knobs.x)]
     values = {}
@@ -102,32 +103,32 @@ def run(knobs: SlopeKnobs) -> Frame:
         height, slope = float(f.value(x)), float(f.slope(x))
         values[name] = {"value": height, "slope": slope}
         curves += [
-            Line(f"{name} {height:.3f}", XS, f.value(XS), color),
+            Line(f"{name} {height:.2f}", XS, f.value(XS), color),
             Points("", x, height, color),
         ]
-        curves.insert(0, Line("", x + near, height + slope * near, "plain"))
+        tangents.append(tangent(knobs.x, height, slope, 2.5))
         slopes += [
-            Line(f"{name} {slope:.3f}", XS, f.slope(XS), color),
+            Line(f"{name} {number(slope, 2)}", XS, f.slope(XS), color),
             Points("", x, slope, color),
         ]
 
     def move(to: float, _: float) -> dict[str, float]:
         return {"x": round(to, 1)}
 
-    y_range = (-1, 5) if any("relu" in name for name in names) else (-1.5, 1.5)
+    y_range = (-1, 5) if any("relu" in name for name in names) else (-1.05, 1.25)
     return Frame(
         [
             [
                 Plot(
-                    f"Value and tangent at x = {knobs.x:g}",
-                    curves,
+                    f"Value at x = {knobs.x:g}",
+                    [*curves, *tangents],
                     "x",
                     "f",
                     x_range=(-5, 5),
                     y_range=y_range,
                     click=move,
                 ),
-                Plot("Slope", slopes, "x", "f′", y_range=(0, 1), click=move),
+                Plot(f"Slope at x = {knobs.x:g}", slopes, "x", "f′", y_range=(0, 1), click=move),
             ],
         ],
         claims(knobs.x),

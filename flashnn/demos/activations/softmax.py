@@ -5,7 +5,19 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Bars, Claim, Frame, Line, Plot, Points, Table, number
+from flashnn.demos.frame import (
+    Array,
+    Bars,
+    Claim,
+    Frame,
+    Line,
+    Plot,
+    Points,
+    Rule,
+    Stack,
+    Table,
+    number,
+)
 from flashnn.demos.knobs import Knobs, choice, slider
 from flashnn.demos.nn.activations import sigmoid, softmax
 from flashnn.demos.nn.losses import cross_entropy
@@ -48,6 +60,17 @@ def loss_plot(z: Array, right: int, loss: float, shift: float) -> Plot:
     return Plot("Loss", series, f"score of the true class, {CLASSES[right]}", "loss")
 
 
+def share_plot(z: Array, shift: float) -> Plot:
+    scores = np.tile(z, (len(SWEEP), 1))
+    scores[:, 0] = SWEEP + shift
+    curves = [
+        Line(name, scores[:, 0], p) for name, p in zip(CLASSES, softmax(scores).T, strict=True)
+    ]
+    return Plot(
+        "As A's score changes", [*curves, Rule("now", x=z[0])], "z of A", "p", y_range=(0, 1)
+    )
+
+
 def run(knobs: SoftmaxKnobs) -> Frame:
     plain, right = np.array([knobs.a, knobs.b, knobs.c], float), CLASSES.index(knobs.right)
     z, y = plain + knobs.shift, np.eye(3)[right]
@@ -63,7 +86,8 @@ def run(knobs: SoftmaxKnobs) -> Frame:
             p.min() > 0 and np.isclose(p.sum(), 1),
         ),
         "shift": Claim(
-            f"Adding {knobs.shift:g} to every score changes them by {moved:.6f}", moved < 1e-9
+            f"Adding {knobs.shift:g} to every score moves the probabilities by {moved:.6f}",
+            moved < 1e-9,
         ),
         "two": Claim(
             f"Softmax over A and B alone is sigmoid(a − b): {number(pair)} and {number(logistic)}",
@@ -98,11 +122,10 @@ def run(knobs: SoftmaxKnobs) -> Frame:
         highlight=right,
     )
     bars = Bars("Probabilities", list(CLASSES), p, limits=(0, 1))
-    plot = loss_plot(z, right, loss, knobs.shift)
+    losses: list[Plot | Table] = [loss_plot(z, right, loss, knobs.shift), errors]
+    chances: list[Plot | Stack] = [Stack([shares, bars]), share_plot(z, knobs.shift)]
     return Frame(
-        [[plot, errors], [shares, bars]]
-        if knobs.view == "loss"
-        else [[shares, bars], [plot, errors]],
+        [losses, chances] if knobs.view == "loss" else [chances, losses],
         claims,
         {"scores": z, "probabilities": p, "loss": loss, "gradient": p - y},
     )

@@ -8,12 +8,11 @@ import numpy as np
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Line, Plot, number
 from flashnn.demos.knobs import Knobs, choice, seed, slider
-from flashnn.demos.nn.images import digit
-from flashnn.demos.nn.losses import squared_error
+from flashnn.demos.nn.images import DIGITS
+from flashnn.demos.nn.losses import mse, squared_error
 from flashnn.demos.nn.network import Network, mlp
 from flashnn.demos.nn.optimizers import Adam
 
-DIGITS = np.array([digit(which).ravel() for which in range(10)])
 PIXELS, STEPS, EVERY = DIGITS.shape[1], 400, 10
 ODD = (np.arange(PIXELS) % 2).astype(float)  # a chequerboard, unlike any digit
 
@@ -33,10 +32,6 @@ def train_step(net: Network, optimizer: Adam, inputs: Array, targets: Array) -> 
     reconstruction = decoder.forward(code)
     _, gradient = squared_error(reconstruction, targets)
     optimizer.step(net.backward(gradient))
-
-
-def mse(a: Array, b: Array) -> float:
-    return float(np.mean((a - b) ** 2))
 
 
 def to_scale(code: Array) -> Array:

@@ -11,14 +11,14 @@ from flashnn.demos.nn.losses import squared_error
 from flashnn.demos.nn.network import Dense, Network, finite_differences
 from flashnn.demos.nn.optimizers import GradientDescent
 
-# wᵢⱼ joins input i to hidden neuron j, and vⱼ joins that neuron to the output.
+# wⱼᵢ leads to hidden neuron j from input i, and vⱼ from that neuron to the output.
 NAMES = ("w₁₁", "w₁₂", "w₂₁", "w₂₂", "b₁", "b₂", "v₁", "v₂", "c")
 
 
 class BackpropKnobs(Knobs):
     x1: float = slider(0.8, -2, 2, "First input", step=0.1)
     x2: float = slider(0.5, -2, 2, "Second input", step=0.1)
-    target: float = slider(2, -3, 3, "The output that is wanted, t", step=0.1)
+    target: float = slider(2, -3, 3, "The output that is wanted, y", step=0.1)
     rate: float = slider(0.1, 0.001, 10, "Step size η of the update", log=True)
     activation: Literal["tanh", "sigmoid", "relu"] = choice("tanh", "f, in the hidden layer")
     init: Literal["random", "equal", "zero"] = choice("random", "The starting weights")
@@ -60,7 +60,8 @@ def example(knobs: BackpropKnobs) -> tuple[Array, Array]:
 
 
 def flat(arrays: list[Array]) -> Array:
-    return np.concatenate([array.ravel() for array in arrays])
+    """In the order of NAMES. A layer holds its weights as (from, to)."""
+    return np.concatenate([array.T.ravel() for array in arrays])
 
 
 def train_once(knobs: BackpropKnobs) -> Step:

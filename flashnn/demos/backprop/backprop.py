@@ -19,14 +19,10 @@ from flashnn.demos.frame import (
     Worked,
     number,
 )
+from flashnn.demos.frame import factor as n
 from flashnn.demos.nn.losses import squared_error
 from flashnn.demos.nn.network import Dense, finite_differences
 from flashnn.demos.nn.optimizers import GradientDescent
-
-
-def n(value: float) -> str:
-    """A number as a factor or a term: in brackets if it is negative."""
-    return f"({number(value)})" if value < 0 else number(value)
 
 
 def explain(s: Step) -> Iterator[tuple[str, list[tuple[int, int]], str]]:
@@ -35,37 +31,40 @@ def explain(s: Step) -> Iterator[tuple[str, list[tuple[int, int]], str]]:
     w, b, v, c = s.weights[:4].reshape(2, 2), s.weights[4:6], s.weights[6:8], s.weights[8]
     for j, sub in enumerate("₁₂"):
         yield f"Forward: hidden neuron {j + 1}", [(1, j)], (
-            f"z{sub} = w₁{sub}·x₁ + w₂{sub}·x₂ + b{sub}\n"
-            f"   = {n(w[0, j])}·{n(k.x1)} + {n(w[1, j])}·{n(k.x2)} + {n(b[j])}\n"
+            f"z{sub} = w{sub}₁·x₁ + w{sub}₂·x₂ + b{sub}\n"
+            f"   = {n(w[j, 0])}×{n(k.x1)} + {n(w[j, 1])}×{n(k.x2)} + {n(b[j])}\n"
             f"   = {number(s.z[j])}\n\nh{sub} = {k.activation}(z{sub}) = {number(s.h[j])}"
+            f"\n\nw{sub}₁ leads to h{sub} from x₁,\nand w{sub}₂ to h{sub} from x₂."
         )  # fmt: skip
     yield "Forward: the output and the loss", [(2, 0)], (
-        f"y = v₁·h₁ + v₂·h₂ + c\n  = {n(v[0])}·{n(s.h[0])} + {n(v[1])}·{n(s.h[1])} + {n(c)}\n"
-        f"  = {number(s.y)}\n\nL = ½(y − t)² = ½({number(s.y)} − {n(k.target)})²\n"
-        f"  = {number(s.loss)}"
+        "ŷ = v₁·h₁ + v₂·h₂ + c\n"
+        f"  = {n(v[0])}×{n(s.h[0])} + {n(v[1])}×{n(s.h[1])} + {n(c)}\n"
+        f"  = {number(s.y)}\n\nL = ½(ŷ − y)² = ½({number(s.y)} − {n(k.target)})²\n"
+        f"  = {number(s.loss)}\n\n"
+        "v₁ and v₂ are the weights into ŷ,\nc is its bias, and y the target."
     )  # fmt: skip
     yield "Backward: the output's local error", [(2, 0)], (
         "A local error δ is ∂L/∂(weighted sum).\nThis output is linear, so its slope is 1.\n\n"
-        f"δ = y − t = {number(s.y)} − {n(k.target)} = {number(s.delta_y)}"
+        f"δ = ŷ − y = {number(s.y)} − {n(k.target)} = {number(s.delta_y)}"
     )  # fmt: skip
     yield "Backward: the output's weights", [(1, 0), (1, 1), (2, 0)], (
         "gradient = δ after it × activity before it\n\n"
-        f"∂L/∂v₁ = δ·h₁ = {n(s.delta_y)}·{n(s.h[0])} = {number(g[6])}\n"
-        f"∂L/∂v₂ = δ·h₂ = {n(s.delta_y)}·{n(s.h[1])} = {number(g[7])}\n"
+        f"∂L/∂v₁ = δ·h₁ = {n(s.delta_y)}×{n(s.h[0])} = {number(g[6])}\n"
+        f"∂L/∂v₂ = δ·h₂ = {n(s.delta_y)}×{n(s.h[1])} = {number(g[7])}\n"
         f"∂L/∂c  = δ·1  = {number(g[8])}"
     )  # fmt: skip
     for j, sub in enumerate("₁₂"):
         yield f"Backward: hidden neuron {j + 1}", [(1, j)], (
             f"δ goes back through the weight v{sub}, then\nthrough the activation's slope.\n\n"
             f"δ{sub} = δ · v{sub} · f′(z{sub})\n"
-            f"   = {n(s.delta_y)} · {n(v[j])} · {n(s.slope[j])}\n   = {number(s.delta_h[j])}"
+            f"   = {n(s.delta_y)} × {n(v[j])} × {n(s.slope[j])}\n   = {number(s.delta_h[j])}"
             f"\n\nThat is also the gradient of the bias b{sub}."
         )  # fmt: skip
     yield "Backward: the chain rule for w₁₁", [(0, 0), (1, 0), (2, 0)], (
-        "∂L/∂w₁₁ = ∂L/∂y·∂y/∂h₁·∂h₁/∂z₁·∂z₁/∂w₁₁\n        = δ · v₁ · f′(z₁) · x₁\n"
-        f"        = {n(s.delta_y)} · {n(v[0])} · {n(s.slope[0])} · {n(k.x1)}\n"
+        "∂L/∂w₁₁ = ∂L/∂ŷ·∂ŷ/∂h₁·∂h₁/∂z₁·∂z₁/∂w₁₁\n        = δ · v₁ · f′(z₁) · x₁\n"
+        f"        = {n(s.delta_y)} × {n(v[0])} × {n(s.slope[0])} × {n(k.x1)}\n"
         f"        = {number(g[0])}\n\nThe first three factors are δ₁. Likewise\n"
-        f"∂L/∂w₂₁ = δ₁·x₂ = {number(g[2])}"
+        f"∂L/∂w₁₂ = δ₁·x₂ = {number(g[1])}"
     )  # fmt: skip
     yield "Check: nudge w₁₁ and watch the loss", [(0, 0), (1, 0)], (
         f"(L(w₁₁ + ε) − L(w₁₁ − ε)) / 2ε = {s.measured[0]:.6f}\n"
@@ -74,14 +73,14 @@ def explain(s: Step) -> Iterator[tuple[str, list[tuple[int, int]], str]]:
     )  # fmt: skip
     yield "Update: the optimiser's step", [], "w ← w − η·∂L/∂w, for all nine at once\n\n" + (
         "\n".join(
-            f"{NAMES[i]:3} ← {number(s.weights[i])} − {n(k.rate)}·{n(g[i])} "
+            f"{NAMES[i]:3} ← {number(s.weights[i])} − {n(k.rate)}×{n(g[i])} "
             f"= {number(s.new_weights[i])}"
             for i in (0, 1, 6, 7, 8)
         )
     )  # fmt: skip
     yield "Forward again, with the new weights", [(2, 0)], (
-        f"target  {number(k.target)}\noutput  {number(s.y)} → {number(s.new_y)}\n"
-        f"loss    {number(s.loss, 4)} → {number(s.new_loss, 4)}"
+        f"target y  {number(k.target)}\noutput ŷ  {number(s.y)} → {number(s.new_y)}\n"
+        f"loss L    {number(s.loss, 4)} → {number(s.new_loss, 4)}"
     )  # fmt: skip
 
 
@@ -90,13 +89,13 @@ def diagram(s: Step, stage: int, active: list[tuple[int, int]]) -> Diagram:
 
     def node(name: str, value: float, known: int, delta: str, error: float, back: int) -> str:
         top = f"{name} {value:5.2f}" if stage >= known else f"{name}   ?  "
-        return f"{top}\n{delta} {error:5.2f}" if stage >= back else f"{top}\n"
+        return f"{top}\n{delta} {error:5.2f}" if stage >= back else f"{top}\n{delta}   ?  "
 
     inputs = [f"x₁\n{s.knobs.x1:g}", f"x₂\n{s.knobs.x2:g}"]
     hidden = [node(f"h{i}", s.h[j], j, f"δ{i}", s.delta_h[j], 5 + j) for j, i in enumerate("₁₂")]
     return Diagram(
         "Activities go forward →" if stage < 3 else "← Local errors go back",
-        [inputs, hidden, [node("y", s.y, 2, "δ", s.delta_y, 3)]],
+        [inputs, hidden, [node("ŷ", s.y, 2, "δ", s.delta_y, 3)]],
         captions=["input", s.knobs.activation, "linear"],
         active=active,
     )
@@ -109,7 +108,7 @@ def claims(s: Step) -> dict[str, Claim]:
     moves = s.new_weights - s.weights
     against, moved = np.count_nonzero(moves * s.gradient < 0), np.count_nonzero(moves)
     by_hand = s.h @ s.weights[6:8] + s.weights[8]
-    (d1, d2), (g1, g2) = s.delta_h, s.gradient[:2]
+    (d1, d2), (g1, g2) = s.delta_h, s.gradient[[0, 2]]
     return {
         "falls": Claim(f"The step lowers the loss: {change}", s.new_loss < s.loss),
         "rises": Claim(f"The step overshoots and raises the loss: {change}", s.new_loss > s.loss),

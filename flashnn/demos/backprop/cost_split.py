@@ -9,6 +9,7 @@ from flashnn.demos.frame import Claim, Frame, Line, Plot, Points, Worked, number
 from flashnn.demos.knobs import Knobs, choice, slider
 from flashnn.demos.nn.activations import tanh, tanh_slope
 from flashnn.demos.nn.network import finite_differences
+from flashnn.demos.pictures import tangent
 
 WS = np.linspace(-2, 2, 161)
 
@@ -33,19 +34,19 @@ def run(knobs: SplitKnobs) -> Frame:
         error = tanh(w * knobs.x) - knobs.y
         return error**2 / 2 if knobs.cost == "quadratic" else np.abs(error)
 
-    w, near = np.array([float(knobs.w)]), np.array([-0.7, 0.7])
+    w = np.array([float(knobs.w)])
     of_cost, of_model = factors(knobs.cost, knobs.w, knobs.x, knobs.y)
     slope, measured = of_cost * of_model, finite_differences(lambda: loss(w).item(), w).item()
     series: list[Line | Points] = [
         Line(knobs.cost, WS, loss(WS), "blue"),
-        Line("tangent", w + near, loss(w) + slope * near, "orange", dashed=True),
+        tangent(knobs.w, loss(w).item(), slope, 0.7),
         Points("", w, loss(w), "orange"),
     ]
     lines = [
         f"ŷ = tanh(wx) = {number(tanh(w * knobs.x).item())}",
         "",
         "from the cost:",
-        f"  ∂L/∂ŷ = {'' if knobs.cost == 'quadratic' else 'sign of '}ŷ − y = {number(of_cost)}",
+        f"  ∂L/∂ŷ = {'ŷ − y' if knobs.cost == 'quadratic' else 'sign(ŷ − y)'} = {number(of_cost)}",
         "from the model:",
         f"  ∂ŷ/∂w = f′(wx)·x = {number(of_model)}",
         "their product:",

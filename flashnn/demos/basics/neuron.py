@@ -7,7 +7,18 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Points, Shade, Worked, number
+from flashnn.demos.frame import (
+    Array,
+    Claim,
+    Frame,
+    Line,
+    Plot,
+    Points,
+    Shade,
+    Worked,
+    factor,
+    number,
+)
 from flashnn.demos.knobs import Knobs, choice, slider
 from flashnn.demos.nn.activations import ACTIVATIONS, Activation
 from flashnn.demos.nn.data import grid
@@ -56,7 +67,10 @@ def plane(knobs: NeuronKnobs, w: Array, bias: float, targets: Array | None) -> P
     low, high = min(knobs.x1, knobs.x2, 0) - 1, max(knobs.x1, knobs.x2, 1) + 1
     series: list[Line | Points] = [zero_line("z = 0", w, bias)]
     if targets is None:
-        series += [zero_line("no bias", w, 0, True), Points("x", knobs.x1, knobs.x2, "green", "◆")]
+        series += [
+            zero_line("no bias", w, 0, True),
+            Points("input", knobs.x1, knobs.x2, "green", "◆"),
+        ]
     else:
         ones, zeros = CORNERS[targets == 1], CORNERS[targets == 0]
         series += [
@@ -109,7 +123,7 @@ def frame(knobs: NeuronKnobs, w: Array, bias: float, turns: int) -> Frame:
     gradient = FUNCTIONS[f].slope(np.array(z)) * x  # ∂y/∂w
     g1, g2 = map(number, gradient)
     lines = [
-        f"w{i + 1}·x{i + 1} = {number(w[i])} × {number(x[i])} = {number(w[i] * x[i])}"
+        f"w{i + 1}·x{i + 1} = {number(w[i])} × {factor(x[i])} = {number(w[i] * x[i])}"
         for i in (0, 1)
     ]
     lines += [f"bias  = {number(bias)}", f"sum z = {number(z)}", "", f"y = {f}(z) = {number(y)}"]

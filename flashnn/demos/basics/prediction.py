@@ -10,6 +10,7 @@ from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Points, Shade, number
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.data import circles, grid, wave
+from flashnn.demos.nn.losses import mse
 from flashnn.demos.pictures import SIDE, class_map
 
 Name = Literal["rule", "mlp", "rbf", "svm"]
@@ -37,7 +38,7 @@ def examples(n: int, classify: bool, rng: np.random.Generator) -> tuple[Array, A
 def error(model: Model, x: Array, y: Array, classify: bool) -> float:
     """The share of wrong classes, or the mean squared error."""
     prediction = model.predict(x)
-    return float(np.mean((prediction > 0) != (y > 0) if classify else (prediction - y) ** 2))
+    return float(np.mean((prediction > 0) != (y > 0))) if classify else mse(prediction, y)
 
 
 def picture(name: str, model: Model, x: Array, y: Array, knobs: PredictionKnobs) -> Plot:
@@ -61,7 +62,7 @@ def picture(name: str, model: Model, x: Array, y: Array, knobs: PredictionKnobs)
         Points("examples", x, y, "orange", "○"),
         Line("prediction", XS, outputs, "blue"),
     ]
-    return Plot(title, [*series, *marked], "x", "y", x_range=(-1, 1), y_range=(-1.4, 1.4))
+    return Plot(title, [*series, *marked], "x", "y", x_range=(-1, 1), y_range=(-1.35, 1.35))
 
 
 def run(knobs: PredictionKnobs) -> Iterator[Frame]:

@@ -8,12 +8,12 @@ import numpy as np
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Line, Panel, Plot, Points, Rule
 from flashnn.demos.knobs import Knobs, choice, seed, slider
-from flashnn.demos.nn.images import digit
+from flashnn.demos.nn.images import DIGITS, noisy_digits
 from flashnn.demos.nn.losses import cross_entropy
 from flashnn.demos.nn.network import Dense, Network, mlp
 from flashnn.demos.nn.optimizers import Adam
 
-GLYPHS = np.array([digit(n).ravel() for n in range(10)]) - 0.5
+NOISE = 0.35
 LABELS = np.arange(200) % 10
 SHARES, BITS = np.linspace(0, 100, 11), range(1, 9)
 SHOWN = 24  # neurons in a heat map
@@ -29,17 +29,13 @@ class RobustnessKnobs(Knobs):
     seed: int = seed()
 
 
-def noisy_digits(labels: list[int], rng: np.random.Generator) -> Array:
-    return GLYPHS[labels] + rng.normal(0, 0.35, (len(labels), GLYPHS.shape[1]))
-
-
 @lru_cache(maxsize=4)
 def trained(width: int, seed: int) -> Network:
     rng, labels = np.random.default_rng(seed), [*range(10)] * 6
-    network = mlp([GLYPHS.shape[1], width, 10], "tanh", rng)
+    network = mlp([DIGITS.shape[1], width, 10], "tanh", rng)
     optimizer = Adam(network.parameters, 0.03)
     for _ in range(20):
-        x = noisy_digits(labels, rng)
+        x = noisy_digits(labels, NOISE, rng)
         optimizer.step(network.loss_and_gradients(x, np.eye(10)[labels], cross_entropy)[1])
     return network
 
@@ -79,14 +75,14 @@ def curve(title: str, x_label: str, xs: Array, ys: list[float], at: tuple[float,
 def run(knobs: RobustnessKnobs) -> Frame:
     network, twin = trained(knobs.width, knobs.seed), trained(knobs.width, knobs.seed + 10_000)
     rng, hidden = np.random.default_rng([knobs.seed, 1]), network.layers[0]
-    x = noisy_digits(list(LABELS), rng)
+    x = noisy_digits(LABELS, NOISE, rng)
     activity = hidden.forward(x)
     whole, cut = (accuracy(without(network, activity, share)) for share in (0, knobs.removed))
     coarse = accuracy(with_bits(network, x, knobs.bits))
     order = rng.permutation(knobs.width)
     singly = [np.tanh(x[0] @ hidden.weights[:, n] + hidden.bias[n]) for n in order]
     gap = np.abs(singly - activity[0, order]).max()
-    codes = hidden.forward(GLYPHS)
+    codes = hidden.forward(noisy_digits(range(10), 0, rng))
     busy = np.sum(np.abs(codes) > 0.3, axis=1).min()
     agree = np.mean(network.forward(x).argmax(axis=1) == twin.forward(x).argmax(axis=1))
     alike = np.corrcoef(hidden.weights.ravel(), twin.layers[0].weights.ravel())[0, 1]

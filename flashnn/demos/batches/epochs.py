@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Line, Plot, Worked, number
 from flashnn.demos.knobs import Knobs, seed, slider
-from flashnn.demos.nn.images import digit
+from flashnn.demos.nn.images import noisy_digits
 from flashnn.demos.nn.losses import cross_entropy
 from flashnn.demos.nn.network import Network, mlp
 from flashnn.demos.nn.optimizers import GradientDescent
@@ -22,12 +22,6 @@ class EpochKnobs(Knobs):
     batch: int = slider(20, 1, EXAMPLES, "Examples in each mini-batch, of 240", log=True)
     epochs: int = slider(1, 1, 4, "Stop after this many epochs")
     seed: int = seed()
-
-
-def noisy_digits(rng: np.random.Generator) -> tuple[Array, Array]:
-    labels = np.arange(EXAMPLES) % 10
-    images = np.array([digit(n).ravel() for n in range(10)])[labels]
-    return images - 0.5 + rng.normal(0, 0.2, images.shape), np.eye(10)[labels]
 
 
 def train(
@@ -50,7 +44,8 @@ def activities(network: Network) -> int:
 
 def run(knobs: EpochKnobs) -> Iterator[Frame]:
     rng = np.random.default_rng(knobs.seed)
-    x, y = noisy_digits(rng)
+    labels = np.arange(EXAMPLES) % 10
+    x, y = noisy_digits(labels, 0.2, rng), np.eye(10)[labels]
     network, rival = (mlp([35, 16, 10], "tanh", np.random.default_rng(knobs.seed)) for _ in "ab")
 
     def loss_on_all(model: Network) -> float:
@@ -72,8 +67,8 @@ def run(knobs: EpochKnobs) -> Iterator[Frame]:
         losses.append(loss_on_all(network))
         lines = [
             "Random weights, then each epoch:",
-            f"shuffle, cut into {total // knobs.epochs} × {knobs.batch}, and",
-            "for each batch:",
+            f"shuffle, cut into {total // knobs.epochs} batches,",
+            "and for each batch:",
             f"  forward   {forward} predictions",
             f"  loss      {number(loss)}",
             f"  backward  {backward} error signals",
@@ -115,7 +110,7 @@ def run(knobs: EpochKnobs) -> Iterator[Frame]:
             ),
         }
         used = Heatmap(
-            "The update that used each image", used_by.reshape(12, 20), limits=(0, total)
+            f"{EXAMPLES} images: which update used each", used_by.reshape(12, 20), limits=(0, total)
         )
         curve = Line("", updates, losses)
         plot = Plot("Loss on all examples", [curve], "update", "loss", x_range=(0, total))

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Heatmap
+from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Stack, Worked
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.images import convolve, digit
 
@@ -47,9 +47,20 @@ def run(knobs: ChannelKnobs) -> Frame:
     probes[range(len(image)), range(len(image)), SIZE // 2, SIZE // 2] = 1
     touched = [np.count_nonzero(layer(probe, filters[:1])) for probe in probes]
     limit = np.abs(maps).max()
-    panels = [
-        Heatmap("3 input channels", side_by_side(image, 2)),
-        Heatmap(f"{len(maps)} output maps", side_by_side(maps, 4), limits=(-limit, limit)),
+    one_filter = f"{knobs.kernel}×{knobs.kernel}×{len(image)}"
+    shapes = [
+        f"input     {SIZE}×{SIZE}×{len(image)}",
+        f"a filter  {one_filter} → one map",
+        "output    {1}×{2}×{0}".format(*maps.shape),
+        f"weights   {knobs.filters} × {one_filter} = {filters.size}",
+    ]
+    panels: list[Heatmap | Stack] = [
+        Stack([Heatmap("3 input channels", side_by_side(image, 3)), Worked("Shapes", shapes)]),
+        Heatmap(
+            f"{len(maps)} output maps, from random filters",
+            side_by_side(maps, 4),
+            limits=(-limit, limit),
+        ),
     ]
     claims = {
         "maps": Claim(

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import field_validator
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Stack, Worked, number
+from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Stack, Worked, factor, number
 from flashnn.demos.knobs import Knobs, slider, text
 from flashnn.demos.nn.images import KERNELS, convolve, digit, output_size, patches
 
@@ -42,16 +42,13 @@ class ConvKnobs(Knobs):
         return written
 
 
-def arithmetic(patch: Array, kernel: Array) -> list[str]:
-    terms = [f"{p:g}×{number(k, 2)}" for p, k in zip(patch.flat, kernel.flat, strict=True)]
-    width = max(map(len, terms))
-    rows = [" + ".join(term.ljust(width) for term in terms[i : i + 3]) for i in (0, 3, 6)]
-    return [
-        f"  {rows[0]}",
-        f"+ {rows[1]}",
-        f"+ {rows[2]}",
-        f"= {number(np.sum(patch * kernel).round(9))}",
-    ]
+def arithmetic(patch: Array, kernel: Array, across: int) -> list[str]:
+    """The nine products, `across` of them on a line, and their sum."""
+    terms = [f"{p:g}×{factor(k, 2)}" for p, k in zip(patch.flat, kernel.flat, strict=True)]
+    widths = [max(map(len, terms[column::across])) for column in range(across)]
+    rows = [" + ".join(map(str.ljust, terms[i : i + across], widths)) for i in range(0, 9, across)]
+    total = number(np.sum(patch * kernel).round(9))
+    return [f"  {rows[0]}", *(f"+ {row}" for row in rows[1:]), f"= {total}"]
 
 
 def claims(knobs: ConvKnobs, image: Array, kernel: Array, output: Array) -> dict[str, Claim]:
@@ -115,12 +112,14 @@ def run(knobs: ConvKnobs) -> Iterator[Frame]:
     weights = Heatmap("Kernel", kernel, numbers=True, click=edit)
     values = {"image": image, "kernel": kernel, "output": output, "output_size": len(output)}
     side = len(output)
+    across = 3 if side <= SIZE else 1  # the largest maps leave only a narrow column
     for count, (i, j) in enumerate(np.ndindex(side, side), 1):
         patch, marked = windows[i, j], output.item(i, j)
         at = (i * stride, j * stride, 3, 3)
         picture = Heatmap(title, padded, limits=(0, 1), numbers=True, window=at)
         result = Heatmap(f"Output {side}×{side}", output, numbers=True, window=(i, j, 1, 1))
-        worked = Worked("Pixel × weight", arithmetic(patch, kernel), highlight=3)
+        lines = arithmetic(patch, kernel, across)
+        worked = Worked("Pixel×weight", lines, highlight=len(lines) - 1)
         cell = Claim(
             f"The marked output is the dot product of patch and kernel: {number(round(marked, 9))}",
             np.allclose(patch.ravel() @ kernel.ravel(), marked),

@@ -6,7 +6,7 @@ import numpy as np
 
 from flashnn.demos.cnn._small_cnn import SIZE, SmallCNN, examples
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Bars, Claim, Frame, Heatmap, Line, Plot
+from flashnn.demos.frame import Array, Bars, Claim, Frame, Heatmap, Line, Plot, Stack
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.activations import softmax
 from flashnn.demos.nn.optimizers import Adam
@@ -39,6 +39,7 @@ def run(knobs: ConvnetKnobs) -> Iterator[Frame]:
         chances = softmax(net.forward(test[0][:1]))[0]
         busiest = int(net.maps[0].max(axis=(0, 1)).argmax())
         kernel, limit = net.kernels[:, busiest].reshape(3, 3), np.abs(net.kernels).max()
+        one_kernel = Heatmap("→ One kernel", kernel, limits=(-limit, limit))
         moved = np.linalg.norm(net.kernels - start) / np.linalg.norm(start)
         curve = Line("", range(0, step + 1, EVERY), scores)
         result = f"{scores[0]:.0f}% right at first, now {scores[-1]:.0f}%"
@@ -54,10 +55,9 @@ def run(knobs: ConvnetKnobs) -> Iterator[Frame]:
             [
                 [
                     Heatmap("Image", test[0][0], limits=(0, 1)),
-                    Heatmap("A kernel", kernel, limits=(-limit, limit)),
-                    Heatmap("Its map", net.maps[0, :, :, busiest]),
-                    Heatmap("Pooled", net.pooled[0, :, 0, :, 0, busiest]),
-                    Bars("Class", list("0123456789"), chances.round(2), limits=(0, 1)),
+                    Stack([one_kernel, Heatmap("↓ Its map", net.maps[0, :, :, busiest])]),
+                    Heatmap("→ Pooled", net.pooled[0, :, 0, :, 0, busiest]),
+                    Bars("→ Class", list("0123456789"), chances.round(2), limits=(0, 1)),
                 ],
                 [Plot("Accuracy", [curve], "step", "%", x_range=(0, STEPS), y_range=(0, 100))],
             ],

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import field_validator
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Worked, number
+from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Worked, factor, number
 from flashnn.demos.knobs import Knobs, choice, slider, text
 from flashnn.demos.nn.images import digit, patches
 
@@ -76,10 +76,10 @@ def run(knobs: PoolingKnobs) -> Iterator[Frame]:
     }
     limits = (min(image.min(), 0), max(image.max(), 1))
     for step, (row, column) in enumerate(np.ndindex(pooled.shape), start=1):
-        tile = [number(value) for value in patches(image, size, size)[row, column].flat]
-        rule = f"max({', '.join(tile)})"
+        tile = patches(image, size, size)[row, column].ravel()
+        rule = f"max({', '.join(map(number, tile))})"
         if knobs.mode == "average":
-            rule = f"({' + '.join(tile)}) / {len(tile)}"
+            rule = f"({' + '.join(map(factor, tile))}) / {len(tile)}"
         marked, numbers = (row * size, column * size, size, size), image.size <= 36
         yield Frame(
             [

@@ -41,19 +41,22 @@ def run(knobs: StrideKnobs) -> Frame:
     fields = [int(np.count_nonzero(paths, axis=1).max(initial=0)) for paths in layers]
     lines = ["⌊(n + 2p − k) / s⌋ + 1", f"= ⌊({n} + {2 * p} − {k}) / {s}⌋ + 1"]
     lines.append(f"= {predicted}" if count else "The kernel does not fit.")
-    pixels = [str(i) if n < 10 else "" for i in range(1, n + 1)]
+    pixels = [str(i) for i in range(1, n + 1)]
     if knobs.layers == 1:
         on_padding = (np.arange(n + 2 * p) < p) | (np.arange(n + 2 * p) >= n + p)
-        picture = np.where(covered > 0, np.where(on_padding, -1, 1), 0)
+        picture = np.where(covered > 0, ~on_padding, np.nan)
         title, cells = "Kernel positions, one a row", ["·"] * p + pixels + ["·"] * p
-        lines += ["", "+1 marks a pixel it covers,", "−1 a padding zero."]
+        lines += ["", "1 marks a pixel it covers,", "0 a padding zero."]
     else:
-        picture, title, cells = np.sign(layers[-1]), "Input pixels seen by each output", pixels
+        picture = np.where(layers[-1] > 0, 1, np.nan)
+        title, cells = "Input pixels seen by each output", pixels
         lines += ["", *(f"layer {i} sees {field} pixels" for i, field in enumerate(fields, 1))]
     if not picture.size:
         picture = np.full((1, len(cells)), np.nan)
     outputs = [f"y{i}" for i in range(1, len(picture) + 1)]
-    heatmap = Heatmap(title, picture, limits=(-1, 1), row_labels=outputs, column_labels=cells)
+    heatmap = Heatmap(
+        title, picture, limits=(0, 1), numbers=True, row_labels=outputs, column_labels=cells
+    )
     unstrided = len(placements(n, k, 1, p))
     claims = {
         "formula": Claim(

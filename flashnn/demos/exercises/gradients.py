@@ -95,12 +95,12 @@ def weight_gradient(random: Random) -> Exercise | None:
     h, y, t, v = (round(n, 6) for n in (step.h[0], step.y, knobs["target"], step.weights[6]))
     return Exercise(
         f"A linear output neuron gets the activity {figure(h)} over the weight $v = {v}$. "
-        rf"It outputs $y = {figure(y)}$ for the target $t = {figure(t)}$, and "
-        r"$L = \frac{1}{2}(y - t)^2$. What is $\partial L / \partial v$?",
+        rf"It outputs $\hat{{y}} = {figure(y)}$ for the target $y = {figure(t)}$, and "
+        r"$L = \frac{1}{2}(\hat{y} - y)^2$. What is $\partial L / \partial v$?",
         step.gradient[6],
         rf"({figure(y)} - {factor(t)}) \cdot {figure(h)}",
         {
-            "That uses $t - y$, which gives the direction of the step.": -error * h,
+            r"That uses $y - \hat{y}$, which gives the direction of the step.": -error * h,
             r"That is $\delta$ alone, without the activity.": error,
             r"That multiplies $\delta$ by the weight, not by the activity.": error * v,
         },

@@ -59,8 +59,8 @@ def epoch_updates(random: Random) -> Exercise:
     examples, rounds = epochs.EXAMPLES, random.randint(1, 4)
     batch = random.choice([size for size in range(8, 81) if examples % size == 0])
     rng = np.random.default_rng(0)
-    x, y = epochs.noisy_digits(rng)
-    network = mlp([x.shape[1], y.shape[1]], "linear", rng)
+    x = y = np.zeros((examples, 1))  # only the updates are counted
+    network = mlp([1, 1], "linear", rng)
     return Exercise(
         f"A training set of {examples} examples is split into mini-batches of {batch}. "
         f"How many weight updates are made in {plural(rounds, 'epoch')}?",

@@ -3,8 +3,8 @@
 import numpy as np
 
 from flashnn.demos.frame import Array, Line, Plot, Points
-from flashnn.demos.nn.losses import squared_error
-from flashnn.demos.nn.network import Dense
+from flashnn.demos.nn.losses import mse, squared_error
+from flashnn.demos.nn.network import Dense, Network
 from flashnn.demos.nn.optimizers import Adam
 
 XS = np.linspace(-1, 1, 121)[:, None]
@@ -28,12 +28,7 @@ class Fit:
         slopes = STEEPNESS * self.rng.choice([-1.0, 1.0], (1, width))
         self.hidden = Dense(slopes, -slopes[0] * places, "tanh")
         self.output = Dense(np.zeros((width, 1)), np.zeros(1), "linear")
-        self.parameters = [
-            self.hidden.weights,
-            self.hidden.bias,
-            self.output.weights,
-            self.output.bias,
-        ]
+        self.parameters = Network([self.hidden, self.output]).parameters
         self.optimizer = Adam(self.parameters, 0.15 / (width + 5))  # more neurons, smaller steps
 
     def predict(self, x: Array, mask: Array | float = 1) -> Array:
@@ -41,7 +36,7 @@ class Fit:
 
     def loss(self, x: Array, y: Array) -> float:
         """The mean squared error, with every neuron on."""
-        return float(np.mean((self.predict(x) - y) ** 2))
+        return mse(self.predict(x), y)
 
     def gradients(self, x: Array, y: Array, mask: Array | float) -> list[Array]:
         """Of ½ mean(error²). A dropped neuron passes no gradient back."""

@@ -8,6 +8,7 @@ import numpy as np
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Line, Panel, Plot, Points, Rule, Table, number
 from flashnn.demos.knobs import Knobs, choice, seed, slider
+from flashnn.demos.pictures import tangent
 
 CAP, TOLERANCE, NOISE = 2.0, 0.5, 0.3
 X = np.linspace(0.25, 2, 8)
@@ -72,7 +73,7 @@ def shape_claims(knobs: CostKnobs) -> dict[str, Claim]:
             here > 0 and np.isclose(here, 9 * third),
         ),
         "forgives": Claim(
-            f"Under {name}, 0.5 costs less than its size and 3 more: {small:g} and {large:g}",
+            f"Small errors shrink and large ones grow: 0.5 costs {small:g}, 3 costs {large:g}",
             small < 0.5 and large > 3,
         ),
         "crosses": Claim(
@@ -176,16 +177,11 @@ def run(knobs: CostKnobs) -> Frame:
             ),
         ]
     elif knobs.view == "examples":
-        near = np.array([-0.6, 0.6])
-        tangent: list[Line | Points] = [
-            Line("slope", w + near, here + slope * near, "plain", dashed=True),
-            Points("", w, here, "orange"),
-        ]
         rows = [[f"{value:.2f}" for value in row] for row in zip(y, w * X, losses, strict=True)]
         panels = [
             Plot(
                 "Cost of the line y = w·x",
-                [curve, *tangent],
+                [curve, tangent(w, here, slope, 0.6), Points("", w, here, "orange")],
                 "w",
                 "cost",
                 x_range=(-1, 3),

@@ -74,14 +74,14 @@ def run(knobs: OverfittingKnobs) -> Iterator[Frame]:
             ),
         }
         series: list[Line | Rule] = [
-            Rule(x=best),
             Line("training", epochs[1:], training[1:], "blue"),
             Line("validation", epochs[1:], validation[1:], "orange"),
+            Rule("lowest", x=best),
         ]
         curves = Plot(
             "Mean squared error",
             series,
-            "epoch (log scale)",
+            "epoch",
             "loss",
             x_range=(CHECK_EVERY, max(knobs.epochs, 100)),
             log_x=True,

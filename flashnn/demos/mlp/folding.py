@@ -44,8 +44,9 @@ def run(knobs: FoldingKnobs) -> Frame:
             (f"1 layer of {neurons} ReLUs", flat),
         )
     ]
-    text = f"In layers, {neurons} neurons make more straight pieces: {many} against {few}"
-    return Frame([plots], {"more": Claim(text, many > few)}, {"deep": many, "shallow": few})
+    most = neurons + 1  # in one layer each ReLU adds one corner at most
+    text = f"Depth makes more straight pieces: {many} against {few}; one layer's limit is {most}"
+    return Frame([plots], {"more": Claim(text, many > most)}, {"deep": many, "shallow": few})
 
 
 DEMO = Demo(

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 
 from flashnn.demos.frame import Array
 
@@ -33,6 +34,16 @@ def digit(which: int, size: int | None = None) -> Array:
         return glyph
     top, left = (size - 7) // 2, (size - 5) // 2
     return np.pad(glyph, ((top, size - 7 - top), (left, size - 5 - left)))
+
+
+DIGITS = np.array([digit(which).ravel() for which in range(10)])  # a row of 35 pixels for each
+
+
+def noisy_digits(labels: ArrayLike, noise: float, rng: np.random.Generator) -> Array:
+    """A row of pixels for each label, centred on zero."""
+    images = DIGITS[np.asarray(labels)] - 0.5
+    noisy: Array = images + rng.normal(0, noise, images.shape)
+    return noisy
 
 
 def output_size(size: int, kernel: int, stride: int = 1, padding: int = 0) -> int:

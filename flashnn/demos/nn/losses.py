@@ -11,13 +11,18 @@ Loss = Callable[[Array, Array], tuple[float, Array]]
 
 
 def squared_error(output: Array, target: Array) -> tuple[float, Array]:
-    """½(y − t)², summed over the outputs of one example."""
+    """½(ŷ − y)², summed over the outputs of one example."""
     error = output - target
     return float(np.sum(error**2) / 2 / len(output)), error / len(output)
 
 
+def mse(output: Array, target: Array) -> float:
+    """The mean squared error of one number, for reports. It has no ½ and gives no gradient."""
+    return float(np.mean((output - target) ** 2))
+
+
 def binary_cross_entropy(scores: Array, target: Array) -> tuple[float, Array]:
-    """−t log p − (1 − t) log(1 − p) with p = sigmoid(score), for targets of 0 or 1."""
+    """−y log p − (1 − y) log(1 − p) with p = sigmoid(score), for targets of 0 or 1."""
     losses = np.logaddexp(0, scores) - target * scores
     return float(losses.sum() / len(scores)), (sigmoid(scores) - target) / len(scores)
 

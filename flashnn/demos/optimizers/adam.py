@@ -17,12 +17,13 @@ EARLY = 5  # the step at which the start of the race is judged
 
 class AdamKnobs(Knobs):
     surface: SurfaceName = choice("ravine", "The landscape")
-    rate: float = slider(0.1, 0.001, 1, "Step size η, for all three", log=True)
+    rate: float = slider(0.1, 0.001, 1, "Step size η, for every optimiser", log=True)
     beta1: float = slider(
         0.9, 0, 0.99, "Decay rate of the mean gradient, and momentum's β", step=0.05
     )
     beta2: float = slider(0.999, 0, 0.999, "Decay rate of the mean squared gradient", step=0.05)
     noise: float = slider(0, 0, 20, "Random error added to the gradient of w₁")
+    momentum: bool = choice(False, "Let plain momentum join the race")
     view: Literal["race", "moments"] = choice("race", "The picture that comes first")
     seed: int = seed()
 
@@ -77,7 +78,12 @@ def race_claims(losses: Mapping[str, Array]) -> dict[str, Claim]:
     adam, plain = losses["Adam"], losses["descent"]
     early = min(EARLY, len(adam) - 1)
     start, end = (f"loss {number(adam[t])} against {number(plain[t])}" for t in (early, -1))
+    momentum = Claim("Turn momentum on to compare", False)
+    if (heavy := losses.get("momentum")) is not None:
+        against = f"loss {number(heavy[-1])} against {number(plain[-1])}"
+        momentum = Claim(f"Momentum ends lower than descent: {against}", heavy[-1] < plain[-1])
     return {
+        "momentum": momentum,
         "behind": Claim(
             f"Adam trails descent at step {early}: {start}", adam[early] > plain[early]
         ),
@@ -133,10 +139,12 @@ def run(knobs: AdamKnobs) -> Iterator[Frame]:
     surface, adam = SURFACES[knobs.surface], WatchedAdam(knobs)
     noise = np.random.default_rng(knobs.seed).normal(0, [knobs.noise, 0], (STEPS, 2))
     whole = {
-        "momentum": travel(surface, Momentum([np.array(START)], knobs.rate, knobs.beta1), noise),
         "descent": travel(surface, GradientDescent([np.array(START)], knobs.rate), noise),
         "Adam": travel(surface, adam, noise),
     }
+    if knobs.momentum:
+        heavy = Momentum([np.array(START)], knobs.rate, knobs.beta1)
+        whole = {"momentum": travel(surface, heavy, noise), **whole}
     for step in range(2, STEPS + 1, 2):
         paths = {name: path[: step + 1] for name, path in whole.items()}
         losses = {name: surface.loss(path) for name, path in paths.items()}
@@ -168,6 +176,11 @@ DEMO = Demo(
     code=[Adam],
     lessons={
         "race": Lesson("Descent leaps ahead, then crawls along the floor.", ["behind", "wins"]),
+        "three": Lesson(
+            "Momentum and Adam both get along the floor; descent does not.",
+            ["wins", "momentum"],
+            {"momentum": True, "beta1": 0.7},
+        ),
         "plateau": Lesson(
             "Adam's step does not shrink with the slope.", ["leads"], {"surface": "plateau"}
         ),

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Points, Worked, number
+from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Points, Worked, factor, number
 from flashnn.demos.knobs import Knobs, choice, slider
 
 STEPS = 30
@@ -89,8 +89,9 @@ def claims(landscape: Landscape, paths: Array) -> dict[str, Claim]:
 def arithmetic(w: Array, slope: Array, rate: float) -> Worked:
     lines = []
     for t in range(len(w) - 1):
-        factor = f"({number(slope[t])})" if slope[t] < 0 else number(slope[t])
-        lines.append(f"{t + 1:>2}: {number(w[t])} − {rate:g} × {factor} = {number(w[t + 1])}")
+        lines.append(
+            f"{t + 1:>2}: {number(w[t])} − {rate:g} × {factor(slope[t])} = {number(w[t + 1])}"
+        )
     if len(lines) > 8:
         lines[5:-2] = ["    …"]
     return Worked("w − η × slope = new w", lines, highlight=len(lines) - 1)

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Worked, number
+from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Worked, factor, number
 from flashnn.demos.knobs import Knobs, choice, slider
 
 STEPS = 20
@@ -96,27 +96,27 @@ def run(k: GateKnobs) -> Frame:
         simple = history(k, "simple", k.held, k.new)[:, 0]
         curves = [
             Line("simple RNN", t, simple, "grey", dashed=True),
-            Line("h", t, second, "orange"),
+            Line("output h", t, second, "orange"),
             Line("cell c", t, memory, "blue"),
         ]
         lines = [
             "c = forget×c + input×candidate",
-            f"  = {k.forget:g}×{k.held:g} + {k.input:g}×{k.new:g}",
+            f"  = {k.forget:g}×{factor(k.held)} + {k.input:g}×{factor(k.new)}",
             f"  = {number(memory[1])}",
             "",
             "h = output×tanh(c)",
-            f"  = {k.output:g}×{number(np.tanh(memory[1]))}",
+            f"  = {k.output:g}×{factor(np.tanh(memory[1]))}",
             f"  = {number(second[1])}",
         ]
     else:
         curves = [Line("candidate", t, second, "orange", True), Line("state h", t, memory, "blue")]
         lines = [
             "candidate = tanh(x + reset×h)",
-            f"  = tanh({k.new:g} + {k.reset:g}×{k.held:g})",
+            f"  = tanh({k.new:g} + {k.reset:g}×{factor(k.held)})",
             f"  = {number(second[1])}",
             "",
             "h = (1−update)×h + update×cand.",
-            f"  = {number(1 - k.update)}×{k.held:g} + {k.update:g}×{number(second[1])}",
+            f"  = {number(1 - k.update)}×{factor(k.held)} + {k.update:g}×{factor(second[1])}",
             f"  = {number(memory[1])}",
         ]
     y_range = (min(0, memory.min(), second[1:].min()), max(1, memory.max()) + 0.1)

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Points, Worked, number
+from flashnn.demos.frame import Array, Claim, Frame, Line, Plot, Points, Worked, factor, number
 from flashnn.demos.knobs import Knobs, choice, slider
 from flashnn.demos.nn.activations import ACTIVATIONS
 
@@ -61,8 +61,9 @@ def run(knobs: StateKnobs) -> Iterator[Frame]:
     }
     label, other = rival[knobs.signal]
     f = "tanh" if knobs.activation == "tanh" else ""
-    before = np.concatenate([[0], h])
-    lines = [f"h{t} = {f}({w:g}×{before[t - 1]:.2f} {x[t - 1]:+.2g}) = {h[t - 1]:.2f}" for t in T]
+    before = np.concatenate([[0], h[:-1]])
+    sums = [f"{w:g}×{factor(old)} + {factor(new, 2)}" for old, new in zip(before, x, strict=True)]
+    lines = [f"{t:>2}: {f}({sums[t - 1]}) = {number(h[t - 1])}" for t in T]
     extent = np.concatenate([x, h, other, [0]])
     for t in T:
         series: list[Line | Points] = [

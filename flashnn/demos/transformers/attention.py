@@ -41,12 +41,13 @@ def run(knobs: AttentionKnobs) -> Frame:
     matrices = projections(knobs.d, rng)
     x, other = rng.normal(size=(n, knobs.d)), rng.normal(size=(len(FRENCH), knobs.d))
 
-    def apply(tokens: Array) -> tuple[Array, Array, Array]:
-        return attention(other if knobs.cross else tokens, tokens, matrices, knobs)
+    def apply(tokens: Array, french: Array = other) -> tuple[Array, Array, Array]:
+        return attention(french if knobs.cross else tokens, tokens, matrices, knobs)
 
     scores, weights, outputs = apply(x)
     edited = np.vstack([x[:-1], -x[-1:]])
     leak = np.abs(apply(edited)[2] - outputs)[: n - 1].max()
+    steered = np.abs(apply(x, -other)[1] - weights).max()
     visible = scores[np.isfinite(scores)]
     spread, top, third = visible.std(), weights.max(axis=1).mean(), min(2, len(weights) - 1)
     seen, doubled = np.count_nonzero(weights[third]), apply(np.vstack([x, x]))[0].size
@@ -63,7 +64,10 @@ def run(knobs: AttentionKnobs) -> Frame:
             f"Twice the tokens need four times the scores: {scores.size} become {doubled}",
             doubled == 4 * scores.size,
         ),
-        "cross": Claim(f"Another sentence asks: {len(weights)} queries meet {n} keys", knobs.cross),
+        "cross": Claim(
+            f"The queries come from the French: changing it moves the weights by {steered:.2f}",
+            steered > 0,
+        ),
         "no-leak": Claim(
             f"Changing the last token leaves earlier outputs alone: they move by {leak:.2f}",
             leak < 1e-12,

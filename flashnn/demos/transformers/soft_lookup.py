@@ -3,7 +3,18 @@
 import numpy as np
 
 from flashnn.demos.demo import Demo, Lesson
-from flashnn.demos.frame import Bars, Claim, Frame, Line, Plot, Points, Stack, Table, number
+from flashnn.demos.frame import (
+    Bars,
+    Claim,
+    Frame,
+    Line,
+    Plot,
+    Points,
+    Stack,
+    Table,
+    number,
+    with_minus,
+)
 from flashnn.demos.knobs import Knobs, slider
 from flashnn.demos.transformers._attention import attend
 
@@ -20,13 +31,14 @@ def run(knobs: LookupKnobs) -> Frame:
     query = np.array([knobs.q1, knobs.q2])
     (output,), (weights,) = attend(query[None], KEYS, VALUES)
     scores, best = KEYS @ query, int(weights.argmax())
-    names = [f"({a:g}, {b:g})" for a, b in KEYS]
+    names = [with_minus(f"({a:g}, {b:g})") for a, b in KEYS]
+    shown = [number(weight, 2) for weight in weights]  # a small weight must not look like none
     rows: list[list[str | float]] = [
-        [name, score, f"{score / np.sqrt(2) + 0:.2f}", f"{weight:.2f}", value]
+        [name, score, f"{score / np.sqrt(2) + 0:.2f}", number(weight, 2), value]
         for name, score, weight, value in zip(names, scores, weights, VALUES, strict=True)
     ]
     rows.append(["output", "", "", "", float(output)])
-    terms = " + ".join(f"{w:.2f}×{v:g}" for w, v in zip(weights, VALUES, strict=True))
+    terms = " + ".join(f"{w}×{v:g}" for w, v in zip(shown, VALUES, strict=True))
     claims = {
         "best": Claim(
             f"The best match gets most of the weight: key {names[best]}, {weights[best]:.2f}",
@@ -34,7 +46,7 @@ def run(knobs: LookupKnobs) -> Frame:
         ),
         "average": Claim(
             f"The output is an average: {terms} ≈ {number(output)}",
-            VALUES.min() <= output <= VALUES.max(),
+            np.isclose(np.average(VALUES, weights=weights), output),
         ),
         "sum": Claim(
             f"Scores from {number(scores.min())} to {number(scores.max())} become positive "
@@ -48,7 +60,7 @@ def run(knobs: LookupKnobs) -> Frame:
     }
     header = ["key", "q·k", "÷√2", "softmax", "value"]
     table = Table(f"Query ({knobs.q1:g}, {knobs.q2:g})", header, rows, highlight=len(KEYS))
-    bars = Bars("Weight of each key", names, weights.round(2), limits=(0, 1))
+    bars = Bars("Weight of each key", names, weights, limits=(0, 1), texts=shown)
     arrows: list[Line | Points] = [Line("", [0, a], [0, b], "grey", dashed=True) for a, b in KEYS]
     arrows += [
         Line("", [0, knobs.q1], [0, knobs.q2], "orange"),

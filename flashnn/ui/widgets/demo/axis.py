@@ -1,15 +1,27 @@
 """From values to places along an axis, for any floats at all."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from flashnn.demos.frame import Array, Range, floats, number
+from flashnn.demos.frame import Array, Range, floats, number, with_minus
 
 LARGEST = 1e300  # leaves room to subtract any two values
 FAR = 1e9  # in lengths of the axis
+OVERHANG = 0.45  # of a cell: how far data may reach past the middle of the first and the last
+MOST_TICKS = 8
+
+
+class Grid(NamedTuple):
+    """One way to lay an axis over a line of cells."""
+
+    merit: float  # mostly the share of the cells that it fills
+    cell: float  # the length of a cell on the axis
+    first: int  # the first cell's value, in such lengths
+    ticks: list[float]
 
 
 def _multiples(low: float, high: float, most: int) -> list[float]:
@@ -27,7 +39,11 @@ def titled(label: str, log: bool) -> str:
 class Axis:
     def __init__(self, data: Iterable[Array], limits: Range | None, log: bool) -> None:
         self.log = log
-        self.low, self.high = self._span(self._scaled(limits or ()), np.concatenate([[], *data]))
+        values = np.concatenate([[], *data])
+        self.low, self.high = self._span(self._scaled(limits or ()), values)
+        self._is_limited = limits is not None
+        counts = values.size and np.all(values == np.rint(values)) and self.high - self.low >= 2
+        self._whole_steps = bool(log or counts)
 
     def _scaled(self, values: ArrayLike) -> Array:
         bounded: Array = np.clip(np.asarray(values, dtype=float), -LARGEST, LARGEST)
@@ -64,9 +80,49 @@ class Axis:
         values = [v for v in self._round_values(max(most, 2)) if abs(self.share(v) - 0.5) < 0.50001]
         if len(values) < 2:
             values = [self.value(0), self.value(1)]
+        return self._labelled(values)
+
+    def _labelled(self, values: list[float]) -> list[tuple[float, str]]:
         shares = self.share(values).clip(0, 1).tolist()
         for digits in (3, 5, 10):
-            labels = [number(value, digits) for value in values]
+            labels = [with_minus(number(value, digits)) for value in values]
             if len(set(labels)) == len(labels):
                 break
         return list(zip(shares, labels, strict=True))
+
+    def _grids(self, cells: int, closest: int) -> Iterator[Grid]:
+        """For each round step, the most cells that it can take with the whole span in view."""
+        span = self.high - self.low
+        unit = 10.0 ** math.floor(math.log10(span / MOST_TICKS))
+        for multiple in (1, 2, 3, 5, 10, 20, 30) if self.log else (1, 2, 2.5, 5, 10, 20, 25, 50):
+            step = unit * multiple
+            if self._whole_steps and step % 1:
+                continue
+            for apart in range(int((cells - 1 + 2 * OVERHANG) * step / span), closest - 1, -1):
+                first = math.floor(self.low / step * apart + OVERHANG)
+                last = math.ceil(self.high / step * apart - OVERHANG)
+                if last - first < cells:
+                    ends = (self.low / step - 1e-6, self.high / step + 1e-6)
+                    low, high = ends if self._is_limited else (first / apart, last / apart)
+                    ticks = range(math.ceil(low), math.floor(high) + 1)
+                    wanted = min(max(cells / closest / 1.3, 3), 6)
+                    flaws = (
+                        abs(len(ticks) - wanted) + (multiple in (2.5, 25)) + 3 * (len(ticks) < 3)
+                    )
+                    merit = (last - first) / cells - 0.04 * flaws
+                    if len(ticks) > 1:
+                        yield Grid(merit, step / apart, first, [n * step for n in ticks])
+                    break
+
+    def spread_over(self, cells: int, closest: int) -> list[tuple[float, str]]:
+        """Widens the axis a little, so that its ticks fall on cells that are evenly far apart.
+
+        Shares 0 and 1 are then the middles of the first and the last cell. Returns the ticks.
+        """
+        reach = max(abs(self.low), abs(self.high))
+        ordinary = self.high - self.low >= 2 and reach < 300 if self.log else 1e-99 < reach < 1e99
+        grid = max(self._grids(cells, closest), default=None) if ordinary and cells > 1 else None
+        if grid is None:
+            return self.ticks(min(cells // closest, 7))
+        self.low, self.high = grid.first * grid.cell, (grid.first + cells - 1) * grid.cell
+        return self._labelled([10**tick for tick in grid.ticks] if self.log else grid.ticks)

@@ -3,13 +3,13 @@
 import numpy as np
 from rich.cells import cell_len
 
-from flashnn.demos.frame import Bars, number
+from flashnn.demos.frame import Bars, number, with_minus
 from flashnn.ui.widgets.demo.axis import Axis, titled
 from flashnn.ui.widgets.demo.canvas import BOLD, Canvas
 
 
 def bar_texts(bars: Bars) -> list[str]:
-    return list(bars.texts) or [number(value) for value in bars.values]
+    return list(bars.texts) or [with_minus(number(value)) for value in bars.values]
 
 
 def bar_title(bars: Bars) -> str:

@@ -12,7 +12,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from flashnn.demos.frame import Array, number
+from flashnn.demos.frame import Array, number, with_minus
 from flashnn.demos.knobs import Value
 from flashnn.text import inert
 from flashnn.ui.widgets.demo.palette import Colors, ColorScale, Palette
@@ -102,11 +102,11 @@ class Canvas:
 
     def key(self, x: int, y: int, scale: ColorScale, depth: float = 1) -> int:
         """A colour scale between its two limits, `key_width` wide."""
-        x = self.write(x, y, f"{number(scale.low, 2)} ", self.palette.muted)
+        x = self.write(x, y, with_minus(f"{number(scale.low, 2)} "), self.palette.muted)
         shares = np.linspace(0, 1, 5)
         swatch, steps = self.part(x, y, 5, 1), scale.low * (1 - shares) + scale.high * shares
         swatch.tint(steps[None, : swatch.width][: swatch.height], scale, depth)
-        return self.write(x + 5, y, f" {number(scale.high, 2)}", self.palette.muted)
+        return self.write(x + 5, y, with_minus(f" {number(scale.high, 2)}"), self.palette.muted)
 
     def tint(self, values: Array, scale: ColorScale, depth: float = 1) -> None:
         """One value a cell. Without colour, a mark tells the negative ones from the positive."""
@@ -159,4 +159,16 @@ def trace(x: Array, y: Array, width: int, height: int) -> tuple[Indices, Indices
     shares = along / np.maximum(counts - 1, 1)[segment]
     dots = np.rint(start[segment] + move[segment] * shares[:, None]).astype(np.int64)
     dots = dots[np.diff(dots, axis=0, prepend=-9).any(axis=1)]
+    # A dot in the corner of a stair only thickens the line. Of two in a row, one has to stay.
+    spare = np.zeros(len(dots), dtype=bool)
+    spare[1:-1] = (np.abs(dots[2:] - dots[:-2]) == 1).all(axis=1)
+    spare[1:-1] &= np.abs(dots[1:-1] - dots[:-2]).sum(axis=1) == 1
+    places = np.arange(len(dots))
+    in_a_row = places - np.maximum.accumulate(np.where(spare, 0, places))
+    dots = dots[in_a_row % 2 == 0]
     return dots[:, 0], dots[:, 1]
+
+
+def dashes(count: int) -> NDArray[np.bool_]:
+    """Which dots of a dashed line are inked."""
+    return np.arange(count) % 4 < 2

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
-from flashnn.demos.frame import Claim
+from flashnn.demos.frame import Claim, with_minus
 from flashnn.ui.widgets.demo.canvas import BOLD, Canvas
 from flashnn.ui.widgets.demo.painted import Painted
 from flashnn.ui.widgets.demo.palette import Palette
@@ -64,7 +64,7 @@ class Claims(Painted):
                 sign, text, color, ink = "✓", claim.text, "green", palette.ink
             else:
                 sign, text, color, ink = "✗", f"Not so: {claim.text}", "red", palette.named["red"]
-            for row, piece in enumerate(wrapped(text, width - 2)):
+            for row, piece in enumerate(wrapped(with_minus(text), width - 2)):
                 lines.append(("" if row else sign, palette.named[color] + BOLD, piece.strip(), ink))
         height = max(self._tallest.get(width, self._count), len(lines))
         self.styles.height = self._tallest[width] = height

@@ -5,11 +5,17 @@ from itertools import pairwise
 import numpy as np
 from rich.cells import cell_len
 
-from flashnn.demos.frame import Array, Diagram
-from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, trace
+from flashnn.demos.frame import Array, Diagram, with_minus
+from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, dashes, trace
+from flashnn.ui.widgets.demo.palette import mix
 
-WEAK = 0.35  # of the largest weight; weaker edges are dotted
-LEGEND = "blue +, orange −, dotted weak"
+WEAK = 0.35  # of the largest weight; weaker edges are dim
+LEGEND = {"blue": "⠒⠒ +", "orange": "⠒ ⠒ −"}
+
+
+def heading_width(diagram: Diagram) -> int:
+    legend = sum(len(entry) + 2 for entry in LEGEND.values()) if diagram.weights else 0
+    return cell_len(diagram.title) + legend
 
 
 def layer_widths(diagram: Diagram) -> list[int]:
@@ -26,20 +32,24 @@ def node_height(diagram: Diagram) -> int:
 def _edges(area: Canvas, ends: Array, weights: Array | None) -> None:
     """`ends[i, j]` is x₀, y₀, x₁, y₁ in dots. Edges that look alike are traced as one path."""
     palette = area.palette
-    kinds = [(np.ones(ends.shape[:2], dtype=bool), palette.faint, 1)]
+    kinds = [(np.ones(ends.shape[:2], dtype=bool), palette.faint, False)]
     if weights is not None and weights.shape == ends.shape[:2]:
         weak = np.abs(weights) < WEAK * np.abs(weights).max(initial=0)
-        signs = ((weights > 0, palette.named["blue"]), (weights < 0, palette.named["orange"]))
-        kinds = [(s & w, ink, gap) for w, gap in ((weak, 3), (~weak, 1)) for s, ink in signs]
-    for chosen, ink, gap in kinds:
+        kinds = [
+            (size & sign, int(mix(palette.paper, palette.named[hue], depth)), dashed)
+            for size, depth in ((weak, 0.45), (~weak, 1))
+            for sign, hue, dashed in ((weights > 0, "blue", False), (weights < 0, "orange", True))
+        ]
+    for chosen, ink, dashed in kinds:
         path = np.pad(ends[chosen], ((0, 0), (0, 2)), constant_values=np.nan).reshape(-1, 2)
         x, y = trace(path[:, 0], path[:, 1], 2 * area.width, 4 * area.height)
-        area.dots(x[::gap], y[::gap], ink)
+        inked = dashes(len(x)) | (not dashed)
+        area.dots(x[inked], y[inked], ink)
 
 
 def _node(area: Canvas, x: int, y: int, width: int, text: str, active: bool) -> None:
     palette = area.palette
-    for row, line in enumerate(text.split("\n"), y):
+    for row, line in enumerate(with_minus(text).split("\n"), y):
         if width > 1:
             line = ("[{}]" if active else " {} ").format(line.center(width - 2))
             area.part(x, row, width, 1).paper[:] = palette.empty
@@ -48,8 +58,9 @@ def _node(area: Canvas, x: int, y: int, width: int, text: str, active: bool) -> 
 
 def draw_diagram(canvas: Canvas, diagram: Diagram) -> None:
     used = canvas.title(diagram.title)
-    if diagram.weights and used + 2 + len(LEGEND) <= canvas.width:
-        canvas.write(used + 2, 0, LEGEND, canvas.palette.muted)
+    for hue, entry in LEGEND.items() if diagram.weights else ():
+        if used + 2 + len(entry) <= canvas.width:
+            used = canvas.write(used + 2, 0, entry, canvas.palette.named[hue])
     widths, tall = layer_widths(diagram), node_height(diagram)
     most = max(map(len, diagram.layers))
     height = min(canvas.height - 1 - bool(diagram.captions), most * (tall + 5))

@@ -7,8 +7,8 @@ from rich.cells import cell_len
 
 from flashnn.demos.frame import Bars, Diagram, Frame, Heatmap, Panel, Plot, Stack, Table
 from flashnn.ui.widgets.demo.bars import bar_title, margins
-from flashnn.ui.widgets.demo.diagram import layer_widths, node_height
-from flashnn.ui.widgets.demo.heatmap import HeatmapShape
+from flashnn.ui.widgets.demo.diagram import heading_width, layer_widths, node_height
+from flashnn.ui.widgets.demo.heatmap import LARGE, Cell, HeatmapShape, common_cells
 from flashnn.ui.widgets.demo.words import text_lines, wrapped
 
 GAP = 2
@@ -34,6 +34,7 @@ class Placed(NamedTuple):
     y: int
     width: int
     height: int
+    cell: Cell | None = None  # for a heat map that shares its cell size with others
 
 
 def share(room: int, needs: Sequence[Need]) -> list[int]:
@@ -47,6 +48,35 @@ def share(room: int, needs: Sequence[Need]) -> list[int]:
             for i in hungry:
                 sizes[i] = min(sizes[i] + portion, needs[i][tier])
     return sizes
+
+
+def _grown(row: Sequence[Panel | Stack], needs: list[Need], width: int, height: int) -> list[Need]:
+    """A row's heat maps take the largest common cell that leaves the other panels a good width."""
+    shapes = {i: HeatmapShape(panel) for i, panel in enumerate(row) if isinstance(panel, Heatmap)}
+    for tallest in (*LARGE, 1) if shapes else ():
+        cells = {i: shape.fitting(ANY, height, tallest=tallest) for i, shape in shapes.items()}
+        if len({cell.height for cell in cells.values()}) > 1:
+            continue
+        grown, widest = list(needs), max(cell.width for cell in cells.values())
+        for i, shape in shapes.items():
+            wide = max(shape.size(cells[i]._replace(width=widest))[0], shape.caption_width)
+            grown[i] = Need(wide, wide, wide)
+        if sum(need.good + GAP for need in grown) - GAP <= width:
+            return grown
+    return needs
+
+
+def _matched(placed: list[Placed], row: Sequence[Column]) -> list[Placed]:
+    """Heat maps side by side are drawn to one scale. One in a stack keeps its own."""
+    maps = [c.panel for c in row if isinstance(c.panel, Heatmap)]
+    boxes = {
+        i: (HeatmapShape(heatmap), p.width, p.height)
+        for heatmap in maps
+        for i, p in enumerate(placed)
+        if p.panel is heatmap
+    }
+    cells = dict(zip(boxes, common_cells([*boxes.values()]), strict=True)) if maps else {}
+    return [p._replace(cell=cells.get(i)) for i, p in enumerate(placed)]
 
 
 class Layout:
@@ -63,12 +93,12 @@ class Layout:
                 needs = [self._width(p, (place, i), each) for i, p in enumerate(panel.panels)]
                 return Need(*map(max, zip(*needs, strict=True)))
             case Plot():
-                return Need(24, 36, 96)
+                return Need(24, 36, 120)
             case Heatmap():
                 shape = HeatmapShape(panel)
                 low = min(height, shape.top + shape.rows + 1)
                 good = shape.size(shape.fitting(ANY, low, roomy=False))[0]
-                most = shape.size(shape.fitting(ANY, height))[0]
+                most = shape.size(shape.fitting(ANY, height, tallest=3))[0]
                 least = min(good, shape.left + shape.columns + 1, 34)
                 title = shape.caption_width
                 return Need(max(least, min(title, 12)), max(good, title), max(most, good, title))
@@ -77,7 +107,7 @@ class Layout:
                 return Need(text + 6, max(text + 16, cell_len(bar_title(panel))), text + 48)
             case Diagram():
                 nodes, gaps = sum(layer_widths(panel)), len(panel.layers) - 1
-                good = max(nodes + 4 * gaps, cell_len(panel.title))
+                good = max(nodes + 4 * gaps, heading_width(panel))
                 return Need(nodes + 2 * gaps, good, max(good, nodes + 16 * gaps))
         widest = max(map(cell_len, [panel.title, *text_lines(panel)]))
         widest = self._widest[place] = max(widest, self._widest.get(place, 0))
@@ -110,6 +140,7 @@ class Layout:
         for r, row in enumerate(frame.rows):
             waiting = [(p, (r, i, type(p))) for i, p in enumerate(row)]
             needs = [self._width(panel, place, height) for panel, place in waiting]
+            needs = _grown(row, needs, width, height)
             while waiting:
                 count = len(waiting)
                 while count > 1 and sum(n.least + GAP for n in needs[:count]) - GAP > width:
@@ -135,7 +166,7 @@ class Layout:
             for i, part in enumerate(panels):
                 placed.append(Placed(part, x, y + sum(heights[:i]) + i, wide, heights[i]))
             x += wide + gap
-        return placed
+        return _matched(placed, row)
 
     def pages(self, frame: Frame, width: int, height: int) -> list[list[Placed]]:
         """A page is taller than the screen only if a single row needs that."""

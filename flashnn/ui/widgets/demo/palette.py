@@ -74,4 +74,6 @@ class ColorScale:
         strength = self.strength(values)
         hue = np.where(strength < 0, palette.named["orange"], palette.named["blue"])
         shaded = mix(palette.empty, hue, np.abs(strength) * depth)
+        if palette.monochrome and self.low < 0 < self.high:  # both hues would be the same grey
+            shaded = mix(palette.empty, palette.ink, (strength + 1) / 2 * depth)
         return np.where(np.isnan(values), palette.paper, shaded)

@@ -1,14 +1,17 @@
 """Curves and points on labelled axes, with a legend."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import cycle
 
 import numpy as np
+from numpy.typing import ArrayLike
 from rich.cells import cell_len
 
-from flashnn.demos.frame import Line, Plot, Points, Rule, Shade
+from flashnn.demos.frame import Array, Line, Plot, Points, Range, Rule, Shade, with_minus
+from flashnn.demos.knobs import Value
 from flashnn.ui.widgets.demo.axis import Axis, titled
-from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, key_width, trace
+from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, dashes, key_width, trace
 from flashnn.ui.widgets.demo.palette import SERIES_COLORS, ColorScale, Palette
 
 LINE_MARKS = "◇△□▽○✕"  # so that curves differ by more than colour
@@ -47,6 +50,7 @@ def _pens(plot: Plot, palette: Palette) -> list[Pen]:
     colors = cycle([c for c in SERIES_COLORS if c not in taken] or SERIES_COLORS)
     pens = [Pen(series, palette.named[series.color or next(colors)]) for series in plot.series]
     lines = [pen for pen in pens if isinstance(pen.series, Line) and pen.series.label]
+    lines = [pen for pen in lines if pen.series.color != "plain"]  # guides, such as tangents
     solid = [pen for pen in lines if isinstance(pen.series, Line) and not pen.series.dashed]
     for alike in (solid, [pen for pen in lines if pen not in solid]):
         if len(alike) > 1:
@@ -57,74 +61,101 @@ def _pens(plot: Plot, palette: Palette) -> list[Pen]:
 
 def _heading(canvas: Canvas, plot: Plot, pens: list[Pen]) -> int:
     """The title, then the y label with the legend after it. Returns the lines used."""
-    canvas.title(plot.title)
+    after_title = canvas.title(with_minus(plot.title)) + 2
     x, y = canvas.write(0, 1, f"↑ {titled(plot.y_label, plot.log_y)}", canvas.palette.muted) + 2, 1
 
-    def make_room(width: int) -> tuple[int, int]:
-        return (0, y + 1) if x + width > canvas.width else (x, y)
+    def place(width: int) -> tuple[int, int]:
+        """What does not fit goes beside the title, before it takes a line from the picture."""
+        nonlocal x, y, after_title
+        if x + width > canvas.width:
+            if after_title + width <= canvas.width:
+                after_title = canvas.width
+                return canvas.width - width, 0
+            x, y = 0, y + 1
+        x += width + 2
+        return x - width - 2, y
 
     for label, pen in {pen.label: pen for pen in pens if pen.label}.items():
-        x, y = make_room(cell_len(f"{pen.sample} {label}"))
-        x = canvas.write(x, y, f"{pen.sample} {label}", pen.ink) + 2
+        entry = with_minus(f"{pen.sample} {label}")
+        canvas.write(*place(cell_len(entry)), entry, pen.ink)
     if plot.shade:
         scale = ColorScale.fitting(plot.shade.values, plot.shade.limits)
-        x, y = make_room(cell_len(plot.shade.label) + 1 + key_width(scale))
-        x = canvas.write(x, y, f"{plot.shade.label} ", canvas.palette.muted)
-        canvas.key(x, y, scale, SHADE_DEPTH)
+        left, row = place(cell_len(plot.shade.label) + 1 + key_width(scale))
+        left = canvas.write(left, row, f"{plot.shade.label} ", canvas.palette.muted)
+        canvas.key(left, row, scale, SHADE_DEPTH)
     return y + 1
 
 
 class Area:
-    """The inside of the axes."""
+    """The inside of the axes. Their ends are the middles of its outermost cells."""
 
     def __init__(self, canvas: Canvas, across: Axis, up: Axis) -> None:
         self.canvas, self.across, self.up = canvas, across, up
-        self.right, self.bottom = 2 * canvas.width - 1, 4 * canvas.height - 1  # in dots
+        self.right, self.bottom = canvas.width - 1, canvas.height - 1  # in cells
 
     def column(self, share: float) -> int:
-        return round(share * self.right) // 2
+        return round(share * self.right)
 
     def row(self, share: float) -> int:
-        return round((1 - share) * self.bottom) // 4
+        return round((1 - share) * self.bottom)
 
-    def shade(self, shade: Shade) -> None:
+    def _dots(self, x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
+        """A cell's middle lies between dots; a curve through it keeps to the same side."""
+        across, down = self.across.share(x) * self.right, (1 - self.up.share(y)) * self.bottom
+        return 2 * across + 0.51, 4 * down + 1.51
+
+    def values_at(self, column: int, row: int) -> tuple[float, float]:
+        across, down = column / max(self.right, 1), row / max(self.bottom, 1)
+        return self.across.value(across), self.up.value(1 - down)
+
+    def shade(self, shade: Shade, x_range: Range, y_range: Range) -> None:
         """Interpolates between the samples, so a coarse grid gives a smooth picture."""
-        values = shade.values[::-1]
-        for cells in (self.canvas.height, self.canvas.width):
-            at = (np.arange(cells) + 0.5) / cells * (len(values) - 1)
+        values = shade.values
+        for shares, (start, stop) in (
+            (np.linspace(1, 0, self.canvas.height), self.up.share(y_range)),
+            (np.linspace(0, 1, self.canvas.width), self.across.share(x_range)),
+        ):
+            along = np.nan_to_num((shares - start) / (stop - start))
+            at = along.clip(0, 1) * (len(values) - 1)
             before, share = at.astype(int), (at % 1)[:, None]
             after = np.minimum(before + 1, len(values) - 1)
-            values = (values[before] * (1 - share) + values[after] * share).T
+            values = values[before] * (1 - share) + values[after] * share
+            values[np.abs(along - 0.5) > 0.5 + 0.7 / len(shares)] = np.nan
+            values = values.T
         self.canvas.tint(values, ColorScale.fitting(shade.values, shade.limits), SHADE_DEPTH)
 
     def rule(self, rule: Rule, ink: int) -> None:
         canvas = self.canvas
-        if rule.x is not None and 0 <= (share := float(self.across.share(rule.x))) <= 1:
-            canvas.chars[:, self.column(share)], canvas.ink[:, self.column(share)] = "┊", ink
-        if rule.y is not None and 0 <= (share := float(self.up.share(rule.y))) <= 1:
-            dots = np.arange(0, self.right + 1, 2)
-            canvas.dots(dots, np.full_like(dots, round((1 - share) * self.bottom)), ink)
+        if rule.x is not None and abs(share := float(self.across.share(rule.x))) < 2:
+            upright = canvas.part(self.column(share), 0, self.column(share) >= 0, canvas.height)
+            upright.chars[:], upright.ink[:] = "┊", ink
+        if rule.y is not None and not np.isnan(down := float(self._dots(1, rule.y)[1])):
+            dots = np.arange(0, 2 * canvas.width, 2)
+            canvas.dots(dots, np.full_like(dots, round(down)), ink)
 
     def line(self, line: Line, pen: Pen, phase: float) -> list[tuple[int, int]]:
         """Returns the cells for its marks, which `phase` keeps clear of other curves' marks."""
-        across, down = self.across.share(line.x), 1 - self.up.share(line.y)
-        x, y = trace(across * self.right, down * self.bottom, self.right + 1, self.bottom + 1)
-        inked = np.arange(len(x)) % 4 < (2 if line.dashed else 4)
+        x, y = trace(*self._dots(line.x, line.y), 2 * self.canvas.width, 4 * self.canvas.height)
+        inked = dashes(len(x)) | (not line.dashed)
         self.canvas.dots(x[inked], y[inked], pen.ink)
-        spots = [int(len(x) * (half + phase) / 2) for half in (0, 1)] if len(x) else []
+        if not pen.mark or not len(x):
+            return []
+        # A mark fills its cell, so it goes where the curve passes near a cell's middle.
+        places, off_middle = np.arange(len(x)) / len(x), np.abs(y % 4 - 1.5) > 1
+        spots = [(np.abs(places - (n + phase) / 2) + 0.08 * off_middle).argmin() for n in (0, 1)]
         return [(x[spot] // 2, y[spot] // 4) for spot in spots]
 
     def points(self, points: Points, ink: int) -> None:
-        x, y = self.across.share(points.x), self.up.share(points.y)
-        known = ~np.isnan(x + y)
+        x, y = np.rint(self._dots(points.x, points.y))
+        known, right, bottom = ~np.isnan(x + y), 2 * self.right + 1, 4 * self.bottom + 3
         x, y = x[known], y[known]
-        inside = (np.abs(x - 0.5) < 0.501) & (np.abs(y - 0.5) < 0.501)
+        inside = (x >= 0) & (x <= right) & (y >= 0) & (y <= bottom)
         marker = points.marker[:1]
         if x.size == 1 and not inside[0]:  # a lone point that has left shows which way it went
-            marker = "↑" if y[0] > 1 else "↓" if y[0] < 0 else "→" if x[0] > 1 else "←"
+            marker = "↑" if y[0] < 0 else "↓" if y[0] > bottom else "→" if x[0] > 0 else "←"
             inside[0] = True
-        across = np.rint(x[inside].clip(0, 1) * self.right).astype(np.int64)
-        down = np.rint((1 - y[inside].clip(0, 1)) * self.bottom).astype(np.int64)
+        across = x[inside].clip(0, right).astype(np.int64)
+        down = y[inside].clip(0, bottom).astype(np.int64)
         if marker == ".":
             self.canvas.dots(across, down, ink)
         else:
@@ -160,8 +191,9 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
     pens, faint, muted = _pens(plot, canvas.palette), canvas.palette.faint, canvas.palette.muted
     top = _heading(canvas, plot, pens)
     across, up = _axes(plot)
+    x_ends, y_ends = ((axis.value(0), axis.value(1)) for axis in (across, up))  # before they widen
     base = canvas.height - 2
-    y_ticks = up.ticks(min((base - top) // 2, 7))
+    y_ticks = up.spread_over(base - top, 2)
     left = max(4, *(len(label) for _, label in y_ticks)) + 1
     area = Area(canvas.part(left, top, canvas.width - left, base - top), across, up)
     if not area.canvas.chars.size:
@@ -172,7 +204,7 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
         canvas.write(left - 1, top + area.row(share), "┤", faint)
     canvas.write(left - 1, base, "└" + "─" * area.canvas.width, faint)
     free = 0
-    for share, label in across.ticks(min(area.canvas.width // 6, 8)):
+    for share, label in across.spread_over(area.canvas.width, 7):
         column = left + area.column(share)
         canvas.write(column, base, "┬", faint)
         start = min(column - len(label) // 2, canvas.width - len(label))
@@ -180,12 +212,13 @@ def draw_plot(canvas: Canvas, plot: Plot) -> None:
             free = canvas.write(start, base + 1, label, muted) + 1
     name = f" {titled(plot.x_label, plot.log_x)} →"
     canvas.write(max(left, canvas.width - cell_len(name)), base, name, muted)
-    if plot.shade:
-        area.shade(plot.shade)
+    if plot.shade and plot.x_range and plot.y_range:
+        area.shade(plot.shade, plot.x_range, plot.y_range)
     area.draw(pens)
     if click := plot.click:
-        area.canvas.on_click(
-            lambda x, y, _: click(
-                across.value((2 * x + 0.5) / area.right), up.value(1 - (4 * y + 1.5) / area.bottom)
-            )
-        )
+
+        def clicked(column: int, row: int, _: int) -> Mapping[str, Value]:
+            x, y = area.values_at(column, row)
+            return click(min(max(x, x_ends[0]), x_ends[1]), min(max(y, y_ends[0]), y_ends[1]))
+
+        area.canvas.on_click(clicked)

@@ -12,7 +12,7 @@ from flashnn.demos.knobs import Value
 from flashnn.ui.widgets.demo.bars import draw_bars
 from flashnn.ui.widgets.demo.canvas import Canvas
 from flashnn.ui.widgets.demo.diagram import draw_diagram
-from flashnn.ui.widgets.demo.heatmap import draw_heatmap
+from flashnn.ui.widgets.demo.heatmap import Cell, draw_heatmap
 from flashnn.ui.widgets.demo.layout import Layout
 from flashnn.ui.widgets.demo.painted import Painted
 from flashnn.ui.widgets.demo.palette import Palette
@@ -28,12 +28,12 @@ class KnobsMoved(Message):
     changes: Mapping[str, Value]
 
 
-def draw_panel(canvas: Canvas, panel: Panel) -> None:
+def draw_panel(canvas: Canvas, panel: Panel, cell: Cell | None = None) -> None:
     match panel:
         case Plot():
             draw_plot(canvas, panel)
         case Heatmap():
-            draw_heatmap(canvas, panel)
+            draw_heatmap(canvas, panel, cell)
         case Bars():
             draw_bars(canvas, panel)
         case Diagram():
@@ -52,8 +52,8 @@ def draw_frame(
         views += [(page, tall, min(top, tall - height)) for top in range(0, tall, height)]
     page, tall, top = views[view % len(views)]
     canvas = Canvas(width, tall, palette)
-    for panel, *box in page:
-        draw_panel(canvas.part(*box), panel)
+    for panel, x, y, wide, high, cell in page:
+        draw_panel(canvas.part(x, y, wide, high), panel, cell)
     return canvas.part(0, top, width, height), len(views)
 
 
