@@ -11,7 +11,7 @@ from flashnn.cards.card import Card, Kind, cloze_of
 
 COMPARED_CHARACTERS = 2000
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+|[-+*/^=<>]")
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+|[-+*/^=<>\u2190-\u22ff]")
 _PICTURE = re.compile(r"!\[[^\][]*\]\((?:[^()]*/)?([^()/]*)\)")
 _NEGATIONS = frozenset({"not", "no", "never", "without", "cannot", "except", "t"})
 _FILLER = frozenset(
@@ -98,10 +98,9 @@ def _is_reworded_cloze(old: Sides, new: Sides) -> bool:
     if _keeps_own_remark(old, new):
         return True
     # A gap of a word or two, reworded, is more likely another fact: encoder for decoder.
-    numbers = [re.findall(r"\d+", sides.answer) for sides in (old, new)]
     return (
         len(_words(old.answer)) >= 5
-        and numbers[0] == numbers[1]
+        and _decisive_marks(old.answer) == _decisive_marks(new.answer)
         and similarity(old.outline, new.outline) >= 65
     )
 
@@ -140,6 +139,11 @@ def _keeps_own_remark(old: Sides, new: Sides) -> bool:
     if not new.remark or not _is_distinctive(old.remark):
         return False
     return any(len(word) > 3 for word in _key_words(old.remark) & _key_words(old.question))
+
+
+def _decisive_marks(text: str) -> list[str]:
+    """What no rewording changes: numbers, operators such as ∩ and ∪, and a yes or no."""
+    return re.findall(r"(?mi)\d+|[\u2190-\u22ff]|^(?:yes|no|true|false)$", text)
 
 
 def _is_slip(old: str, new: str) -> bool:

@@ -73,6 +73,11 @@ def test_an_edit_keeps_history(collection, write_deck, old, new):
         ("## What does the encoder do?\nIt compresses", "## What does the decoder do?\nIt expands"),
         ("## Language of Peru?\nSpanish", "## Language of Chile?\nSpanish"),
         ("## Who painted ![](lilies.png)\nMonet", "## Who painted ![](bridge.png)\nMonet"),
+        ("## Is A ∩ B convex?\nYes", "## Is A ∪ B convex?\nNo"),
+        (
+            "## Is A ∩ B convex? {{c1::Yes}}, as {{c1::a line between its points stays in it}}.",
+            "## Is A ∪ B convex? {{c1::No}}, as {{c1::a line between its points may leave it}}.",
+        ),
         ("## {{Tout à fait}}.", "## {{Chacun son truc}}."),
         (
             "## To go, aller, is a verb of the {{third group}}.\nIt looks regular, but is not.",
