@@ -41,7 +41,7 @@ class HomeScreen(Screen[None]):
     HomeScreen { align-horizontal: center; }
     HomeScreen > Vertical { max-width: 104; }
     HomeScreen #today { margin: 1 2; }
-    HomeScreen #columns { margin: 0 5; text-align: right; color: $text-muted; height: 1; }
+    HomeScreen #columns { padding: 0 3; text-align: right; color: $text-muted; height: 1; }
     HomeScreen TopicTree { margin: 0 1 1 2; }
     """
 
