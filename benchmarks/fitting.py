@@ -62,7 +62,7 @@ def _statistics(collection: Collection) -> Iterator[Row]:
 def _optimising(collection: Collection) -> Iterator[Row]:
     """The learner differs from the defaults, so the fit is adopted and every card is replayed."""
     home = collection.home.root
-    answers = simulate(true_parameters(1), large.CARDS * large.REVIEWS_EACH, 1, days=365)
+    answers = simulate(true_parameters(1), large.CARDS * large.REVIEWS_EACH, 1, days=430)
     with in_anki(replace_log(collection, answers)) as anki:
         anki.close()
         ours, theirs = [], []

@@ -34,10 +34,9 @@ def activity_text(period: Period) -> str:
     if not (studied := int((daily.answers > 0).sum())):
         return f"No answers in the last {plural(len(period.days), 'day')}."
     answers, minutes = plural(int(daily.answers.sum()), "answer"), daily.minutes.sum()
-    return (
-        f"{answers} in {minutes_text(minutes)} on {plural(studied, 'day')}. "
-        f"Today: {daily.answers[-1]:,} in {minutes_text(daily.minutes[-1])}."
-    )
+    today = f"Today: {daily.answers[-1]:,} in {minutes_text(daily.minutes[-1])}."
+    in_all = f"{answers} in {minutes_text(minutes)} on {plural(studied, 'day')}."
+    return f"{in_all} {today if daily.answers[-1] else 'None yet today.'}"
 
 
 def streak_text(lifetime: Lifetime) -> str:

@@ -24,7 +24,8 @@ def draw_calendar(canvas: Canvas, today: int, counts: ArrayLike) -> None:
     palette, left, values = canvas.palette, 4, floats(counts)
     monday = today - date.fromordinal(today).weekday()
     wanted = (monday - (today + 1 - len(values)) + 6) // 7 + 1
-    cell = 2 if 2 * min(wanted, 53) <= canvas.width - left else 1
+    in_use = len(np.trim_zeros(values[-365:], "f")) // 7 + 1
+    cell = 2 if 2 * in_use <= canvas.width - left else 1  # narrow only to fit a long history
     weeks = max(min(wanted, (canvas.width - left) // cell), 1)
     first = monday - 7 * (weeks - 1)
     values = values[-(today + 1 - first) :]
@@ -60,11 +61,12 @@ def draw_columns(canvas: Canvas, title: str, first: int, daily: ArrayLike, color
     room = canvas.width - left
     if min(room, height) < 1:
         return
-    parts = np.array_split(values, min(len(values), room))
+    pooled = -(-len(values) // room)
+    parts = np.split(values, range(len(values) % pooled or pooled, len(values), pooled))
     means = floats([part.mean() for part in parts])
     x = canvas.title(title)
-    if len(parts) < len(values):
-        canvas.write(x + 2, 0, "mean of neighbouring days", palette.muted)
+    if pooled > 1:
+        canvas.write(x + 2, 0, f"{pooled}-day means", palette.muted)
 
     axis = Axis([], (0, max(means.max(), 1)), log=False)
     canvas.chars[1 : height + 1, left - 1], canvas.ink[1 : height + 1, left - 1] = (

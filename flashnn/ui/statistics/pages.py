@@ -96,10 +96,10 @@ def hardest(figures: Figures, width: int) -> Page:
     def draw(canvas: Canvas) -> None:
         canvas.title(title)
         muted = canvas.palette.muted
-        x = canvas.write(0, 1, "lapses answers difficulty  ", muted)
+        x = canvas.write(0, 1, "lapses difficulty  ", muted)
         canvas.write(x, 1, f"{'topic':<{room}}  question", muted)
         for y, card in enumerate(found, 2):
-            canvas.write(0, y, f"{card.lapses:>6,}{card.reviews:>8,}{card.difficulty:>11.1f}")
+            canvas.write(0, y, f"{card.lapses:>6,}{card.difficulty:>11.1f}")
             canvas.write(x, y, _shortened(card.topic, room), muted)
             canvas.write(x + room + 2, y, "(suspended) " * card.suspended + one_line(card.front))
 
@@ -111,15 +111,13 @@ def workload(figures: Figures, width: int) -> Page:
     if not (costs and wording.has_work(costs)):
         return [[empty_tile("Workload", wording.NO_WORK if costs else WORKING)]]
     table = wording.cost_table(costs, settings.desired_retention)
-    fortnights = np.arange(26) * 2 + 1
     lines = [
-        Line(f"{load.retention:g}", fortnights, load.minutes[:364].reshape(26, 14).mean(axis=1))
+        Line(f"{load.retention:g}", np.arange(len(load.minutes)), load.minutes.cumsum() / 60)
         for load in costs.workloads
     ]
-    top = max(line.y.max() for line in lines)
     return [
         [panel_tile(table, fixed(len(table.rows) + 2))],
-        [panel_tile(Plot("The year ahead", lines, "weeks", "minutes a day", y_range=(0, top)))],
+        [panel_tile(Plot("The year ahead", lines, "days", "hours in all"))],
         [text_tile(width, wording.pace_text(costs, settings.new_per_day), muted=True)],
     ]
 

@@ -13,7 +13,7 @@ from flashnn.ui.widgets.demo.palette import Palette
 from flashnn.ui.widgets.demo.stage import draw_panel
 
 GAP = 3
-CHART = Need(7, 11, 18)
+CHART = Need(7, 11, 24)
 
 
 class Tile(NamedTuple):
