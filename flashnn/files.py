@@ -1,5 +1,6 @@
 """Reading and writing the user's text files."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -50,14 +51,40 @@ def write_whole(path: Path, data: bytes) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """A file to write, which then replaces `path` in one step: a crash leaves the old one."""
     path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}-{os.urandom(4).hex()}.partial")
-    try:
+    with scratch_beside(path) as partial:
         with partial.open("xb") as file:
             yield partial
             os.fsync(file.fileno())
-        if path.exists():
-            partial.chmod(stat.S_IMODE(path.stat().st_mode))
-        partial.replace(path)
+        _replace(partial, path)
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A hidden name on the same disk, for a file that is deleted afterwards."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{os.getpid()}-{os.urandom(4).hex()}.partial")
+    try:
+        yield partial
     finally:
         partial.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """The target appears in one step, also on another disk."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        if target.exists():
+            _replace(source, target)
+        else:
+            source.rename(target)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        write_whole(target, source.read_bytes())
+        source.unlink()
+
+
+def _replace(source: Path, target: Path) -> None:
+    if target.exists():
+        source.chmod(stat.S_IMODE(target.stat().st_mode))
+    source.replace(target)

@@ -24,6 +24,30 @@ class Home(NamedTuple):
     def backups(self) -> Path:
         return self.root / "backups"
 
+    @property
+    def database_files(self) -> list[Path]:
+        """The database, and then the files that SQLite keeps beside it."""
+        return [Path(f"{self.database}{end}") for end in ("", "-wal", "-shm", "-journal")]
+
+    @property
+    def use_lock(self) -> Path:
+        """Shared by all that have the database open. A restore takes it alone."""
+        return self.root / ".use-lock"
+
+    @property
+    def backup_lock(self) -> Path:
+        return self.root / ".backup-lock"
+
+    @property
+    def restore_plan(self) -> Path:
+        """It exists only while a restore is half done."""
+        return self.root / ".restoring" / "plan.json"
+
+    @property
+    def damage_mark(self) -> Path:
+        """While it exists, the whole database is checked before it is used."""
+        return self.root / ".damage-seen"
+
 
 def find_home() -> Home:
     if chosen := os.environ.get("FLASHNN_HOME"):

@@ -1,10 +1,9 @@
 """When the optimiser runs by itself. This is on the path to the first card, so it stays light."""
 
-import os
 import sqlite3
-import sys
 from contextlib import suppress
 
+from flashnn.background import start_module
 from flashnn.store.collection import Collection
 from flashnn.store.database import recall, remember
 
@@ -24,21 +23,10 @@ def postpone(db: sqlite3.Connection, waits: int = 1) -> None:
 
 
 def start_if_due(collection: Collection) -> None:
-    """For the end of a session. The fit has a process of its own, which nothing waits for."""
+    """For the end of a session."""
     with suppress(OSError, sqlite3.Error):  # the next session tries again
         if is_due(collection.db):
-            from subprocess import DEVNULL, Popen
-
-            # -P, so that no module is taken from the folder that the user happens to be in.
-            module = [sys.executable, "-P", "-m", "flashnn.practice.optimizing"]
-            Popen(
-                [*module, collection.home.root],
-                stdin=DEVNULL,
-                stdout=DEVNULL,
-                stderr=DEVNULL,
-                start_new_session=True,
-                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
-            )
+            start_module("flashnn.practice.optimizing", collection.home)
 
 
 def set_notice(db: sqlite3.Connection, wanted: bool) -> None:

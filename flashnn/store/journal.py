@@ -4,10 +4,10 @@ New files are staged first. The moves that put them in place are committed with 
 describe them, and are then made by whichever process comes next.
 """
 
-import errno
 import sqlite3
 from collections.abc import Sequence
 
+from flashnn.files import move
 from flashnn.home import Home
 from flashnn.store.database import recall, remember, transaction
 from flashnn.store.deck_files import stamp_of
@@ -33,16 +33,11 @@ def finish(db: sqlite3.Connection, home: Home) -> None:
             source, target = home.root / origin, home.root / key
             if not source.exists() or target.exists():
                 continue
-            target.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                source.rename(target)
-            except OSError as error:
-                if error.errno != errno.EXDEV:  # decks/ may be a link to another disk
-                    raise
-                from flashnn.files import write_whole
-
-                write_whole(target, source.read_bytes())
-                source.unlink()
+            move(source, target)  # decks/ may be a link to another disk
             query = "UPDATE decks SET stamp = ? WHERE key = ? AND stamp = ?"
             db.execute(query, (stamp_of(target), key, PROMISED))
-        db.execute("DELETE FROM meta WHERE key = ?", (_KEY,))
+        cancel(db)
+
+
+def cancel(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM meta WHERE key = ?", (_KEY,))

@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from flashnn.errors import FlashnnError
 from flashnn.home import Home
 from flashnn.store import journal
 from flashnn.store.collection import Collection
-from flashnn.store.database import BUSY_SECONDS
+from flashnn.store.locks import exclusive
 
 _FOLDER = ".importing"
 
@@ -76,11 +76,9 @@ class Staging:
 
 @contextmanager
 def staging_area(collection: Collection, backup_name: str) -> Iterator[Staging]:
-    """One import at a time has it. SQLite's lock is portable, and ends with a killed process."""
+    """One import at a time has it."""
     home, folder = collection.home, collection.home.root / _FOLDER
-    with closing(sqlite3.connect(home.root / ".import-lock", timeout=BUSY_SECONDS)) as lock:
-        lock.execute("PRAGMA journal_mode = OFF")
-        lock.execute("BEGIN EXCLUSIVE")
+    with exclusive(home.root / ".import-lock"):
         collection.refresh()  # finishes a killed import that had been committed
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
