@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from flashnn.cli import main
+from flashnn.cli import main, options
 from flashnn.home import Home
 from flashnn.store.collection import open_collection
 from flashnn.store.database import connect
@@ -33,6 +34,12 @@ def home_folder(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("FLASHNN_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def automatic_backups(monkeypatch):
+    """Off in this process, so that none slows a test or outlives it. tests/safety has them on."""
+    monkeypatch.setattr(options, "backing_up", lambda home, db: nullcontext())
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,6 @@
 
 import io
 import os
-import sqlite3
 import sys
 from importlib import import_module
 
@@ -10,7 +9,8 @@ import click
 
 from flashnn import __version__
 from flashnn.cli.output import warn
-from flashnn.errors import FlashnnError, UsageError
+from flashnn.errors import UsageError
+from flashnn.failures import EXPLAINED, explain
 
 COMMANDS = (
     "study",
@@ -26,6 +26,8 @@ COMMANDS = (
     "optimize",
     "import",
     "export",
+    "backup",
+    "restore",
     "completion",
 )
 
@@ -64,8 +66,6 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         flashnn(prog_name="flashnn")
-    except (FlashnnError, OSError, sqlite3.Error) as error:
-        from flashnn.failures import explain
-
+    except EXPLAINED as error:
         warn(f"flashnn: {explain(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

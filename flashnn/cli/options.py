@@ -1,9 +1,13 @@
 """What several commands take, and the opening of the home that they share."""
 
+from contextlib import closing
+
 import click
 
 from flashnn.cli.completion import complete_topics
 from flashnn.cli.output import warn
+from flashnn.home import Home, find_home
+from flashnn.store.backups.automatic import backing_up, last_failure
 from flashnn.store.collection import Collection, open_collection
 from flashnn.store.deck_files import missing_folders, path_of
 from flashnn.store.topics import deck_problems
@@ -25,8 +29,14 @@ plain_option = click.option(
 
 
 def opened() -> Collection:
-    """The user's collection, with a word on standard error about each card that did not load."""
-    collection = open_collection()
+    """The user's collection until the command ends. What is amiss goes to standard error."""
+    home, command = find_home(), click.get_current_context()
+    _mention_lost_database(home)
+    collection = open_collection(home)
+    command.with_resource(closing(collection.db))
+    command.with_resource(backing_up(home, collection.db))
+    if failure := last_failure(home):
+        warn(failure)
     for sentence in missing_folders(collection.home, collection.settings):
         warn(sentence)
     problems = list(deck_problems(collection.db))
@@ -35,3 +45,11 @@ def opened() -> Collection:
     if len(problems) > LISTED_PROBLEMS:
         warn(f"... and {len(problems) - LISTED_PROBLEMS:,} more; `flashnn check` lists them.")
     return collection
+
+
+def _mention_lost_database(home: Home) -> None:
+    if not home.database.exists() and home.backups.exists() and not home.restore_plan.exists():
+        from flashnn.store.damage import way_back
+
+        if way_out := way_back(home):
+            warn(f"{home.database} is missing, so every card starts as new. {way_out}")

@@ -35,6 +35,11 @@ class Collection(NamedTuple):
 
 def open_collection(home: Home | None = None) -> Collection:
     home = home or find_home()
-    collection = Collection(home, load_settings(home), connect(home))
-    collection.refresh()
+    db = connect(home)  # first, since it may finish a restore of the settings
+    try:
+        collection = Collection(home, load_settings(home), db)
+        collection.refresh()
+    except BaseException:
+        db.close()
+        raise
     return collection

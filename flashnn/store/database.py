@@ -1,31 +1,70 @@
 """Opens flashnn.db, and groups writes into transactions."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from flashnn.errors import FlashnnError
 from flashnn.home import Home
+from flashnn.store.locks import BUSY_SECONDS, exclusive, shared
 
 REVISION = "0001"  # the newest migration; a test holds it to alembic/
-BUSY_SECONDS = 300  # longer than any import in another window
+
+
+class _Connection(sqlite3.Connection):
+    """While it is open, no restore swaps the file away under it."""
+
+    use_lock: sqlite3.Connection
+
+    def close(self) -> None:
+        super().close()
+        self.use_lock.close()
 
 
 def connect(home: Home) -> sqlite3.Connection:
-    home.root.mkdir(parents=True, exist_ok=True)
-    db = sqlite3.connect(home.database, timeout=BUSY_SECONDS, isolation_level=None)
-    try:
+    require_writable(home)
+    with ExitStack() as on_failure:
+        lock = shared(home.use_lock)
+        on_failure.callback(lock.close)
+        _finish_killed_restore(home)
+        existed = home.database.exists()
+        db = sqlite3.connect(home.database, BUSY_SECONDS, isolation_level=None, factory=_Connection)
+        db.use_lock = lock
+        on_failure.callback(db.close)
+        if home.damage_mark.exists():
+            from flashnn.store.damage import require_sound
+
+            require_sound(db, home)
         if revision_of(db) != REVISION:
             from flashnn.store.migrate import migrate
 
-            migrate(db, home)
+            migrate(db, home, existed)
         _use_write_ahead_log(db)
         db.execute("PRAGMA synchronous = FULL")  # an answer outlives a power cut too
-    except BaseException:
-        db.close()
-        raise
+        on_failure.pop_all()
     return db
+
+
+def require_writable(home: Home) -> None:
+    """Said at once, rather than at the first answer."""
+    home.root.mkdir(parents=True, exist_ok=True)
+    for path in (home.root, home.database):
+        if path.exists() and not os.access(path, os.R_OK | os.W_OK):
+            raise FlashnnError(
+                f"{path} is read-only, so no progress could be saved. "
+                "Make it writable, or set FLASHNN_HOME to a writable copy of the folder."
+            )
+
+
+def _finish_killed_restore(home: Home) -> None:
+    if home.restore_plan.parent.exists():
+        from flashnn.store.backups.restoring import finish_restore
+
+        with exclusive(home.backup_lock):
+            finish_restore(home)
 
 
 def _use_write_ahead_log(db: sqlite3.Connection) -> None:

@@ -1,6 +1,5 @@
 """The application shell: themes, the command palette, and the screen that a command asked for."""
 
-import sqlite3
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, ClassVar
@@ -8,9 +7,9 @@ from typing import Any, ClassVar
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
+from textual.worker import WorkerFailed
 
-from flashnn.errors import FlashnnError
-from flashnn.failures import explain
+from flashnn.failures import EXPLAINED, explain
 from flashnn.text import inert
 from flashnn.ui.themes import DARK, LIGHT
 
@@ -40,9 +39,26 @@ class FlashnnApp(App[None]):
         """A full disk or a refused edit is a message on the screen, and the app goes on."""
         try:
             return await super().run_action(*args, **kwargs)
-        except (FlashnnError, OSError, sqlite3.Error) as error:
+        except EXPLAINED as error:
             self.notify(inert(explain(error)), severity="error", markup=False, timeout=10)
             return True
+
+    def _fatal_error(self) -> None:
+        """Outside an action, such a failure ends the app, and `run` raises it for the command."""
+        if self._failure():
+            self.panic()
+        else:
+            super()._fatal_error()
+
+    def run(self, *args: Any, **kwargs: Any) -> None:
+        super().run(*args, **kwargs)
+        if failure := self._failure():
+            raise failure
+
+    def _failure(self) -> Exception | None:
+        error = self._exception
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        return cause if isinstance(cause, EXPLAINED) else None
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         from flashnn.ui.help import described_keys

@@ -17,6 +17,7 @@ from flashnn.practice.autofit import fit_notice
 from flashnn.practice.drill import drill_weak_cards
 from flashnn.practice.study import Study
 from flashnn.practice.summary import today_text
+from flashnn.store.backups.automatic import last_failure
 from flashnn.store.cards import EVERYTHING
 from flashnn.store.collection import Collection
 from flashnn.store.exams import standing_plans
@@ -72,6 +73,8 @@ class HomeScreen(Screen[None]):
             lines.append(Content.styled(inert(standing_text(plans, self._day)), "$primary"))
         if problems := study.problems_notice():
             lines.append(Content.styled(problems, "$warning"))
+        if failure := last_failure(self.collection.home):
+            lines.append(Content.styled(inert(failure), "$warning"))
         if fitted := fit_notice(self.collection.db):
             lines.append(Content(fitted))
         self.query_one("#today", Static).update(Content("\n").join(lines))

@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from zipfile import ZipFile
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -42,14 +43,16 @@ def next_release(tmp_path, monkeypatch):
     return release
 
 
-def test_an_old_database_is_backed_up_and_migrated(collection, next_release):
+def test_an_old_database_is_backed_up_and_migrated(collection, next_release, tmp_path):
     database.remember(collection.db, "kept", 7)
     old = database.REVISION
     next_release("pass")
     with closing(database.connect(collection.home)) as db:
         assert (database.revision_of(db), database.recall(db, "kept")) == ("next", 7)
-    [backup] = collection.home.backups.glob("*.db")
-    with closing(sqlite3.connect(backup)) as db:
+    [backup] = collection.home.backups.glob("*-before-upgrade.zip")
+    with ZipFile(backup) as archive:
+        saved = archive.extract("flashnn.db", tmp_path)
+    with closing(sqlite3.connect(saved)) as db:
         assert (database.revision_of(db), database.recall(db, "kept")) == (old, 7)
 
 

@@ -1,0 +1,74 @@
+import time
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from flashnn.cli.output import json_option, print_json, say
+from flashnn.errors import UsageError
+from flashnn.home import Home, find_home
+from flashnn.store.backups.archive import Backup
+from flashnn.store.backups.catalog import Reason, free_path, list_backups, reason_of
+
+list_option = click.option("--list", "listing", is_flag=True, help="List the backups.")
+
+
+@click.command("backup")
+@click.argument("place", required=False, type=click.Path(path_type=Path), metavar="[FILE|FOLDER]")
+@list_option
+@json_option
+def command(place: Path | None, listing: bool, as_json: bool) -> None:
+    """Save your progress, decks and settings in one zip file.
+
+    It goes to backups/ in the home, beside the automatic ones. Name a file or folder, perhaps on
+    another disk, for a backup that also holds every picture and sound.
+    """
+    from flashnn.store.backups.making import back_up
+    from flashnn.store.database import connect
+    from flashnn.store.locks import exclusive
+
+    home, now = find_home(), time.time()
+    if listing:
+        print_backups(home, as_json)
+        return
+    with closing(connect(home)) as db, exclusive(home.backup_lock):
+        path = place.resolve() if place else home.backups
+        if not place or path.is_dir():
+            path = free_path(path, Reason.MANUAL, now)
+        elif path.exists() or not path.parent.is_dir():
+            fault = "exists already" if path.exists() else "is in a folder that does not exist"
+            raise UsageError(f"{path} {fault}. Choose another name.")
+        backup = back_up(home, db, path, now, all_media=place is not None)
+    if as_json:
+        print_json(described(backup))
+        return
+    say(f"Saved {backup.contents} in {backup.path}.")
+    if not backup.manifest.has_all_media:
+        say("Pictures and sounds are left out for their size; `flashnn backup FILE` takes them.")
+
+
+def described(backup: Backup) -> dict[str, object]:
+    return {
+        "name": backup.name,
+        "file": str(backup.path),
+        "reason": reason_of(backup),
+        "bytes": backup.path.stat().st_size,
+        **{
+            key: getattr(backup.manifest, key)
+            for key in ("made", "answers", "decks", "has_progress", "has_all_media")
+        },
+    }
+
+
+def print_backups(home: Home, as_json: bool) -> None:
+    backups = list_backups(home)
+    if as_json:
+        print_json([described(backup) for backup in backups])
+    elif backups:
+        width = max(len(backup.name) for backup in backups)
+        for backup in backups:
+            size = max(backup.path.stat().st_size / 1e6, 0.1)
+            say(f"{backup.name:{width}}  {size:5.1f} MB  {backup.contents}")
+        say(f"\nThese are in {home.backups}. `flashnn restore NAME` brings one back.")
+    else:
+        say("There is no backup yet. `flashnn backup` makes one, and so does studying.")

@@ -1,0 +1,1 @@
+"""Backups: zip files that hold the database, the decks and the settings."""

@@ -1,0 +1,55 @@
+"""Recognising a damaged database, and telling the user the way back."""
+
+import shlex
+import sqlite3
+from contextlib import suppress
+
+from flashnn.errors import FlashnnError
+from flashnn.home import Home
+from flashnn.store.backups.catalog import newest_good
+
+
+class Damaged(FlashnnError):
+    def __init__(self, home: Home, state: str = "damaged") -> None:
+        way_out = way_back(home) or (
+            f"{home.backups} holds no good backup; to start afresh, move the file away."
+        )
+        super().__init__(f"{home.database} is {state}, and is left as it is. {way_out}")
+
+
+def way_back(home: Home) -> str:
+    """A sentence that names the newest good backup, if there is one."""
+    if not (good := newest_good(home)):
+        return ""
+    return (
+        f"The newest good backup is {good.path}, with {good.contents}: "
+        f"`flashnn restore {shlex.quote(good.name)}` brings it back."
+    )
+
+
+def damage_seen(home: Home) -> Damaged:
+    """Leaves a mark, so that no later command writes to the pages that can still be read."""
+    with suppress(OSError):
+        home.damage_mark.touch()
+    return Damaged(home)
+
+
+def require_sound(db: sqlite3.Connection, home: Home) -> None:
+    if not is_sound(db):
+        raise Damaged(home)
+    home.damage_mark.unlink(missing_ok=True)  # the user has replaced the file
+
+
+def is_damage(error: BaseException) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_sound(db: sqlite3.Connection) -> bool:
+    """Reads every page, so it is not for the way to the first card."""
+    try:
+        return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            return False
+        raise
