@@ -2,16 +2,24 @@
 
 import csv
 import shutil
+import sqlite3
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
-from benchmarks.large import CARDS, large_home
+from benchmarks.large import CARDS, REVIEWS_EACH
 from benchmarks.measure import FLASHNN, Cost, Row, run
+from flashnn.memory.progress import Act
 
 ROUNDS = 3
 
+_OWN_ROWS = (
+    "cards c JOIN decks d ON d.id = deck_id WHERE key LIKE 'decks/%'",
+    f"log WHERE act = {Act.ANSWER:d}",
+)
+_ANKI_ROWS = ("cards", "revlog")
 _OPEN = "import sys; from anki.collection import *; col = Collection(sys.argv[1]); f = sys.argv[2]"
 _ANKI = {
     "nothing": "",
@@ -46,14 +54,24 @@ def own_import(scratch: Path, file: Path) -> Cost:
     return run([*FLASHNN, "import", file], home)
 
 
-def large_package(scratch: Path) -> Path:
-    """The large home, as Anki itself exports it."""
-    package = scratch / "large.apkg"
-    if not package.exists():
-        run([*FLASHNN, "export", scratch / "own.apkg"], large_home(scratch))
-        anki_import("import", scratch, scratch / "own.apkg")
-        anki("export", scratch / "transfer-anki", package)
-    return package
+def anki_collection(scratch: Path) -> Path:
+    """An Anki collection with 100,000 cards and 1,000,000 reviews, built on first use."""
+    folder = scratch / "large-anki"
+    if not folder.exists():
+        from benchmarks.large_anki import build
+
+        partial = empty_folder(scratch / "large-anki.partial")
+        build(partial / "collection.anki2")
+        anki("export", partial, partial / "large.apkg")  # before any benchmark studies in it
+        partial.rename(folder)
+    return folder / "collection.anki2"
+
+
+def check_counts(database: Path, queries: Sequence[str], *expected: int) -> None:
+    with closing(sqlite3.connect(database)) as db:
+        found = tuple(db.execute(f"SELECT count(*) FROM {rows}").fetchone()[0] for rows in queries)
+    if found != expected:
+        raise SystemExit(f"{database} holds {found} cards and reviews, and not {expected}.")
 
 
 def large_table(scratch: Path) -> Path:
@@ -76,11 +94,18 @@ def compared(work: str, rounds: list[tuple[Cost, Cost]], target: float) -> tuple
 
 
 def rows(scratch: Path) -> Iterator[Row]:
-    package, table = large_package(scratch), large_table(scratch)
+    package, table = anki_collection(scratch).with_name("large.apkg"), large_table(scratch)
+    own, theirs = scratch / "transfer-home/flashnn.db", scratch / "transfer-anki/collection.anki2"
+
+    def check_both(reviews: int) -> None:
+        check_counts(own, _OWN_ROWS, CARDS, reviews)
+        check_counts(theirs, _ANKI_ROWS, CARDS, reviews)
+
     imports = [
         (own_import(scratch, package), anki_import("import", scratch, package))
         for _ in range(ROUNDS)
     ]
+    check_both(CARDS * REVIEWS_EACH)
     yield from compared("Import a large .apkg", imports, 0.5)
     exports = [
         (
@@ -89,8 +114,11 @@ def rows(scratch: Path) -> Iterator[Row]:
         )
         for _ in range(ROUNDS)
     ]
+    anki_import("import", scratch, scratch / "own.apkg")
+    check_both(CARDS * REVIEWS_EACH)
     yield from compared("Export a large .apkg", exports, 0.5)
     tables = [
         (own_import(scratch, table), anki_import("csv", scratch, table)) for _ in range(ROUNDS)
     ]
+    check_both(0)
     yield compared("Import 100,000 CSV rows", tables, 0.75)[0]
