@@ -42,6 +42,16 @@ async def test_a_session_from_the_first_card_to_the_summary(app, collection):
     assert reviews(collection) == [1, 1]
 
 
+async def test_a_notice_does_not_move_the_buttons(app):
+    def row():
+        return text_of(app).partition("Show answer")[0].count("\n")
+
+    async with app.run_test() as pilot:
+        before = row()
+        await pilot.press("b")
+        assert "Buried" in text_of(app) and row() == before
+
+
 async def test_the_mouse_reveals_and_rates(app, collection):
     async with app.run_test() as pilot:
         await pilot.click(AnswerButtons, offset=(40, 1))
