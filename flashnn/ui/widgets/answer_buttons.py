@@ -48,7 +48,8 @@ class AnswerButtons(Widget):
         rows = [
             Content(" " * SPACE).join(row).pad_left(margin) for row in zip(*buttons, strict=True)
         ]
-        notice = Content.styled(inert(self._notice), "$accent").truncate(self.size.width, True)
+        notice = Content.styled(inert(self._notice), "$accent")
+        notice = notice.truncate(self.size.width, ellipsis=True)
         notice = notice.pad_left((self.size.width - notice.cell_length) // 2)
         return Content("\n").join([notice, *rows])
 
