@@ -11,7 +11,7 @@ from flashnn.formats.tables import cells, separators
 from flashnn.formats.tables.columns import UnclearColumns, column_called
 from flashnn.formats.tables.delimited import guess_separator
 from flashnn.formats.tables.headers import Role, named_header, role_of
-from flashnn.formats.tables.records import Row, split_records
+from flashnn.formats.tables.records import Row, split_records, unfenced
 from flashnn.formats.tables.table import add_to_topics
 
 _ABOUT = ("guid", "notetype", "deck", "tags")
@@ -23,7 +23,7 @@ _PREAMBLE = re.compile(r'(?:(?:"?#.*|[ \t,;]*+)(?:\n|\Z))*+')
 
 
 def claim(file: SourceFile) -> Claim:
-    keys = _settings(file.text[:10_000])[0].keys()
+    keys = _settings(unfenced(file.text)[:10_000])[0].keys()
     if keys - {"tags", "deck"}:
         return Claim.CERTAIN
     return Claim.LIKELY if keys and not file.text.startswith("# ") else Claim.NO
@@ -31,12 +31,13 @@ def claim(file: SourceFile) -> Claim:
 
 def read(file: SourceFile, options: Options) -> Source:
     source = Source(file.path, why_empty="no row has both a question and an answer")
-    settings, start = _settings(file.text)
-    text = file.text[start:]
+    whole = unfenced(file.text)
+    settings, start = _settings(whole)
+    text = whole[start:]
     if not text.strip():
         return source
     separator = _separator(file, text, settings.get("separator", ""), options)
-    records = split_records(text, separator, file.text.count("\n", 0, start) + 1)
+    records = split_records(text, separator, whole.count("\n", 0, start) + 1)
     header = split_records(settings.get("columns", ""), separator).rows[0]
     if not any(header) and named_header(records.rows[:1]) == 0:
         header, records = records.rows[0], records.after(1)

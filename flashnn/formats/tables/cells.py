@@ -21,7 +21,6 @@ _MARKUP = re.compile(
 )
 _OF_ANKI = ("&nbsp;", "[sound:", "[/$]", "[/$$]", "[/latex]")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|#\d+|#x[0-9a-f]+);")
-_KEY = re.compile(r"(?:option|choice)? ?\(?([a-h1-8])[).]?")
 
 
 def from_html(cell: str) -> str:
@@ -47,19 +46,6 @@ def settled(note: Note, *, gaps_in_code: bool = False) -> Note:
         if _has_gaps(note.question) or _has_gaps(note.answer):
             return note
     return plain_note(note) if note.answer else note
-
-
-def choice_answer(options: list[str], key: str) -> str:
-    """The options as a task list, or "" if `key` does not say which are right."""
-    wanted = key.strip().casefold()
-    right = {at for at, option in enumerate(options) if option.casefold() == wanted}
-    keys = [_KEY.fullmatch(part.strip()) for part in re.split("[,;]", wanted)]
-    if not right and all(keys):
-        right = {"abcdefgh12345678".index(found[1]) % 8 for found in keys if found}
-    if not right or not all(at < len(options) and options[at] for at in right):
-        return ""
-    items = [(at in right, option.replace("\n", "\n  ")) for at, option in enumerate(options)]
-    return "\n".join(f"- [{'x' if is_right else ' '}] {text}" for is_right, text in items if text)
 
 
 def split_tags(cell: str) -> tuple[str, ...]:

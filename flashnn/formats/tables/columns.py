@@ -25,7 +25,7 @@ class Columns:
     tags: int | None = None
     topic: int | None = None
     extras: list[int] = field(default_factory=list)  # shown after the answer
-    options: list[int] = field(default_factory=list)  # of a multiple-choice question
+    options: list[int] = field(default_factory=list)  # of a choice; a single one holds them all
     left_out: list[int] = field(default_factory=list)
 
 
@@ -50,6 +50,7 @@ def choose_columns(header: Row, rows: list[Row], options: Options) -> Columns:
     columns.tags = None if columns.tags in sides else columns.tags
     columns.topic = None if columns.topic in sides else columns.topic
     used = {*sides, columns.tags, columns.topic, *columns.extras, *columns.options}
+    used |= {at for at, name in enumerate(header) if name == "#"}
     columns.left_out = [
         at for at in _filled(values) if at not in used and not _counts_rows(values[at])
     ]
@@ -81,12 +82,13 @@ def _by_name(header: Row) -> Columns:
     if options and lettered and len(backs) > 1:
         backs.remove(lettered[0])
         options = sorted([*lettered[:1], *options])
+    are_options = len(options) > 1 or any(len(plain_name(header[at])) > 1 for at in options)
     extras = sorted(named[Role.EXTRA])
     front, back, tags, topic = (
         next(iter(found), None)
         for found in (named[Role.FRONT], backs, named[Role.TAGS], named[Role.TOPIC])
     )
-    return Columns(front, back, tags, topic, extras, options if len(options) > 1 else [])
+    return Columns(front, back, tags, topic, extras, options if are_options else [])
 
 
 def _by_position(columns: Columns, header: Row, values: list[list[str]]) -> None:

@@ -5,9 +5,9 @@ import re
 from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Options, Source, SourceFile
-from flashnn.formats.tables import cells, separators
+from flashnn.formats.tables import cells, markdown_tables, separators
 from flashnn.formats.tables.columns import UnclearColumns
-from flashnn.formats.tables.records import split_records
+from flashnn.formats.tables.records import split_records, unfenced
 from flashnn.formats.tables.table import Table, add_table
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
@@ -18,17 +18,20 @@ _MARKDOWN = re.compile(r"^(?:#{2,6} |```).*", re.MULTILINE)
 
 def claim(file: SourceFile) -> Claim:
     suffix = file.path.suffix.lower()
-    found = separators.fits(file.text)
-    if _EXCEL_HINT.match(file.text):
+    text = unfenced(file.text)
+    found = separators.fits(text)
+    if _EXCEL_HINT.match(text):
         return Claim.CERTAIN
     if suffix in _SUFFIXES:
         return Claim.CERTAIN if found and found[0].separator != ": " else Claim.MAYBE
     if not found:
         return Claim.NO
     best = found[0]
-    if best.has_header and file.text.startswith("front,back,topic,tags,flashnn"):
+    if best.has_header and text.startswith("front,back,topic,tags,flashnn"):
         return Claim.CERTAIN
-    if signs := _MARKDOWN.findall(file.text, 0, separators.SAMPLE):
+    if best.separator == "|" and markdown_tables.has_table(text):
+        return Claim.NO
+    if signs := _MARKDOWN.findall(text, 0, separators.SAMPLE):
         is_asking = any(sign.rstrip().endswith("?") for sign in signs)
         if is_asking or best.splits < 0.9 or best.rows < 3 * len(signs):
             return Claim.NO
@@ -41,7 +44,7 @@ def claim(file: SourceFile) -> Claim:
 
 def read(file: SourceFile, options: Options) -> Source:
     source = Source(file.path, why_empty="no row has both a question and an answer")
-    text, separator = file.text, separators.separator_named(options.separator)
+    text, separator = unfenced(file.text), separators.separator_named(options.separator)
     start, line = 0, 1
     if hint := _EXCEL_HINT.match(text):
         start, line, separator = hint.end(), 2, separator or hint[1]
@@ -53,6 +56,8 @@ def read(file: SourceFile, options: Options) -> Source:
         source.why_empty = "it is empty"
         return source
     separator = separator or guess_separator(file, text)
+    if separator == "|" and markdown_tables.has_table(text):
+        return markdown_tables.read(file, options)
     if separator not in text and "{{" not in text:
         raise _no_separator(file, f"no line holds a {separators.name_of(separator)}")
     if separator not in ("\t", ",", ";") and not options.separator:

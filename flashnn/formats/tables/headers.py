@@ -30,7 +30,8 @@ _NAMES = {
     " solution, correct, correct option, description, side 2, side b, antwort, ruckseite,"
     " respuesta, reverso, definicion, resposta, verso, reponse, risposta, antwoord, odpowiedz,"
     " ответ, определение, перевод, 答案, 背面, 裏面, 答え, 解答, 意味, 답",
-    Role.EXTRA: "extra, back extra, explanation, note, example, detail, rationale",
+    Role.EXTRA: "extra, back extra, explanation, note, example, detail, rationale, remark, comment",
+    Role.OPTION: "options, choices",
     Role.TAGS: "tag, label, category",
     Role.TOPIC: "topic, deck, deck name",
     Role.BOOKKEEPING: "id, guid, uuid, no, nr, number, index, unnamed 0, #, card id, note type,"
@@ -46,7 +47,7 @@ _KNOWN = {
     for role, names in _NAMES.items()
     for rank, name in enumerate(names.split(", "))
 }
-_OPTION = re.compile(r"(?:option|choice) ?[a-h1-8]|[b-h]")
+_OPTION = re.compile(r"(?:option|choice) ?[a-h0-8]|[b-h]")
 _FILLER = re.compile(r"^(?:card|flashcard|the) | (?:text|side|html|content)$")
 _NUMBER = re.compile(r"[-+]?\d[\d\s.,:/%+TZ-]*")
 
@@ -90,7 +91,7 @@ def find_header(rows: list[Row], wanted: list[str]) -> int | None:
     for at, row in enumerate(top):
         if len(_filled(row)) > 1:
             below = [other for other in rows[at + 1 : at + 50] if len(_filled(other)) > 1]
-            return at if below and _stands_apart(row, below) else None
+            return at if _stands_apart(row, below) else None
     return None
 
 

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 QUOTING_SEPARATORS = ("\t", ",", ";", "|", " ", ":")  # those that spreadsheets and Anki write
 
+_FENCED = re.compile(r"\s*+```\w*+ *+\n")
+
 Row = list[str]
 
 
@@ -18,6 +20,15 @@ class Records(NamedTuple):
 
     def after(self, count: int) -> "Records":
         return Records(self.rows[count:], self.lines[count:])
+
+
+def unfenced(text: str) -> str:
+    """A table that was copied with the code fence around it. Lines keep their numbers."""
+    opening = _FENCED.match(text)
+    inside = text[opening.end() :].rstrip() if opening else ""
+    if not opening or not inside.endswith("\n```") or inside.count("```") > 1:
+        return text
+    return "\n" * opening[0].count("\n") + inside.removesuffix("```")
 
 
 def split_records(text: str, separator: str, first_line: int = 1) -> Records:

@@ -18,7 +18,8 @@ SAMPLE = 30_000  # characters
 
 _OF_TABLES = ("\t", ",", ";", "|")
 _OF_LISTS = (" - ", " – ", " — ", " → ", " -> ", " = ", " : ", ": ", "：", " / ")
-_MADE_UP = re.compile(r"(?<=[\w?.)\s])[|#@=~;>%-]{2,5}(?=[\w\s(])")
+_MADE_UP = re.compile(r"(?<=[\w?!.)\s])[|#@=~;>%/^-]{2,8}(?=[\w\s(])")
+_DASH = re.compile(r"[ \xa0][-–—][ \xa0]")
 _EMPTY_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
 
 
@@ -69,6 +70,9 @@ def rivals(found: list[Fit]) -> list[str]:
 
 def cut(text: str, separator: str, first_line: int = 1) -> Records:
     """A card is a line or, as Quizlet also writes them, a paragraph or a piece ending in `;`."""
+    if _DASH.fullmatch(separator):  # a word processor changes some dashes and leaves others
+        lines = text.split("\n")
+        text = "\n".join(x if separator in x else _DASH.sub(separator, x, 1) for x in lines)
     if separator != ";" and "\n" not in text.strip() and '"' not in text:
         pieces = [piece for piece in text.strip().split(";") if piece]
         if len(pieces) > 1 and all(separator in piece for piece in pieces):

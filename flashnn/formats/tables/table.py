@@ -9,7 +9,7 @@ from flashnn.cards.note import CardError, Note
 from flashnn.formats import csv_export
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Draft, Options, Place, Source
-from flashnn.formats.tables import cells
+from flashnn.formats.tables import cells, choices
 from flashnn.formats.tables.columns import Columns, choose_columns, listed
 from flashnn.formats.tables.headers import find_header
 from flashnn.formats.tables.records import Row, usual_width
@@ -23,6 +23,7 @@ class Table(NamedTuple):
     convert: cells.Convert = escape_plain
     topic: str = ""
     name: str = ""  # of the sheet, for the report
+    has_header: bool = False  # the first row is one, whatever it says
 
 
 def add_table(source: Source, table: Table, options: Options) -> None:
@@ -35,7 +36,7 @@ def add_table(source: Source, table: Table, options: Options) -> None:
     elif table.rows:
         header = header and header + [""] * (len(table.rows[0]) - len(header))
         columns = choose_columns(header, table.rows, options)
-        _add_rows(found, table, columns)
+        _add_rows(found, table, header, columns)
         if columns.left_out:
             found.notices.append(
                 f"Columns left out: {listed(header, columns.left_out)}."
@@ -59,7 +60,7 @@ def add_to_topics(
 
 def _without_header(source: Source, table: Table, options: Options) -> tuple[Row, Table]:
     wanted = [name for name in (options.front, options.back) if name and not name.isdecimal()]
-    at = find_header(table.rows, wanted)
+    at = 0 if table.has_header else find_header(table.rows, wanted)
     if at is None:
         return [], table
     for row, place in zip(table.rows[:at], table.places, strict=False):
@@ -74,8 +75,8 @@ def _evened(source: Source, table: Table, header: Row, *, at_first: bool) -> Tab
     width = len(header) or _width(table)
     rows, places = [], []
     for row, place in zip(table.rows, table.places, strict=True):
-        if len(row) != width or not row[0] or row[0][0] in " \t\xa0-:" or row == header:
-            if _is_decoration(row, table.separator) or row == header:
+        if len(row) != width or not row[0] or row[0][0] in " \t\xa0" or row == header:
+            if not "".join(row).strip() or row == header:
                 continue
             if len(row) > width:
                 fewer = mended(row, table.separator, width, at_first=at_first)
@@ -103,12 +104,6 @@ def _width(table: Table) -> int:
     return max(usual_width(top), 2)
 
 
-def _is_decoration(row: Row, separator: str) -> bool:
-    """An empty row, or the rule under the header of a Markdown table."""
-    text = "".join(row).strip()
-    return not text or (separator == "|" and "--" in text and not text.strip("-: "))
-
-
 def _too_wide(count: int, width: int, separator: str) -> str:
     return (
         f"the row has {count} cells and the table {width}; put quotation marks around a cell that"
@@ -116,7 +111,7 @@ def _too_wide(count: int, width: int, separator: str) -> str:
     )
 
 
-def _add_rows(source: Source, table: Table, columns: Columns) -> None:
+def _add_rows(source: Source, table: Table, header: Row, columns: Columns) -> None:
     """Column by column, which takes half the time for a long table."""
 
     def column(at: int | None) -> list[str]:
@@ -126,11 +121,16 @@ def _add_rows(source: Source, table: Table, columns: Columns) -> None:
         return list(map(table.convert, column(at)))
 
     fronts, backs = converted(columns.front), converted(columns.back)
-    choices = [""] * len(backs)
+    lists = [""] * len(backs)
     if columns.options:
-        options = zip(*map(converted, columns.options), strict=True)
-        choices = list(map(cells.choice_answer, map(list, options), backs))
-        backs = [choice or back for choice, back in zip(choices, backs, strict=True)]
+        rows = zip(*map(converted, columns.options), strict=True)
+        options = [list(row) if len(row) > 1 else choices.options_in(row[0]) for row in rows]
+        keys = choices.Keys(options, backs, are_numbered=header[columns.options[0]].endswith("1"))
+        lists = list(map(keys.task_list, options, backs))
+        backs = [  # a letter that names no option is no answer
+            tasks or ("" if any(row) and choices.is_label(key) else key)
+            for tasks, row, key in zip(lists, options, backs, strict=True)
+        ]
     for extra in columns.extras:
         backs = [
             paragraphs(back, more) if back or "{{" in front else ""
@@ -139,9 +139,9 @@ def _add_rows(source: Source, table: Table, columns: Columns) -> None:
     tags = map(cache(cells.split_tags), column(columns.tags))
     notes = [
         cells.settled(Note(front, back, tags=tagged))
-        if ("{{" in front or "{{" in back or "]" in back or "]" in front) and not choice
+        if ("{{" in front or "{{" in back or "]" in back or "]" in front) and not tasks
         else Note(front, back, "", "", "", tagged)
-        for front, back, tagged, choice in zip(fronts, backs, tags, choices, strict=True)
+        for front, back, tagged, tasks in zip(fronts, backs, tags, lists, strict=True)
     ]
     if columns.topic is None:
         source.drafts.append(Draft(table.topic, notes, list(table.places)))

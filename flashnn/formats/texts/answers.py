@@ -17,7 +17,7 @@ ANSWER_LABEL = re.compile(
 )
 TASK = re.compile(r" {0,3}(?:[-*+]|\d{1,3}[.)])[ \t]+\[[ xX]\](?:[ \t]|$)")
 
-_LETTERED = re.compile(r"\s*+(?:[-*+] +)?(?:\*\*)?\(?([a-hA-H])[.):](?:\*\*)?[ \t]+(?=\S)")
+LETTERED = re.compile(r"\s*+(?:[-*+] +)?(?:\*\*)?\(?([a-hA-H])[.):](?:\*\*)?[ \t]+(?=\S)")
 _KEY = re.compile(
     r"\b(?i:answers?|ans|correct(?: option| choice)?|solution)(?: is| are)?[\s:*_.-]{1,9}"
     r"(?i:option )?\(?((?:[a-hA-H]\)?(?:, ?| and | & )\(?)*[a-hA-H])(?:[).:*_]| [-–—(]|[ \t]*+$)",
@@ -25,7 +25,8 @@ _KEY = re.compile(
 )
 _TICK = re.compile(r"[✅✓✔]\ufe0f?|\(correct\)", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
-    r"[\W_]*+(?:(?:your )?answer(?: goes)? here|to ?do|tb[ad]|wip|coming soon|to be \w+)[\W_]*+",
+    r"[\W_]*+(?:(?:your )?answer(?: goes)? here|to ?do|tb[ad]|wip|coming soon|to be \w+"
+    r"|(?:answer|solution)\]++\([^()\s]*+)[\W_]*+",
     re.IGNORECASE,
 )
 _CHOOSING = re.compile(r"\b(?:which|following|choose|select)\b", re.IGNORECASE)
@@ -60,7 +61,7 @@ def note_of(question: str, answer: str) -> Note:
 
 def _continues_question(lines: list[Line]) -> bool:
     """Not so a long explanation that merely ends with its result."""
-    prose = [line for line in lines if line.prose.strip() and not _LETTERED.match(line.prose)]
+    prose = [line for line in lines if line.prose.strip() and not LETTERED.match(line.prose)]
     return sum(not line.text.lstrip().startswith(("|", "!", "- [")) for line in prose) <= 4
 
 
@@ -114,7 +115,7 @@ def _lettered(text: str) -> tuple[str, list[str], str]:
     options: list[str] = []
     start = end = 0
     for at, line in enumerate(lines):
-        found = _LETTERED.match(line)
+        found = LETTERED.match(line)
         if found and ord(found[1].lower()) - ord("a") == len(options):
             start, end = start if options else at, at + 1
             options.append(line[found.end() :].strip())

@@ -2,11 +2,12 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from flashnn.cards.card import plain_note
 from flashnn.cards.note import CardError, Note
+from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.texts.answers import note_of
 from flashnn.formats.texts.cloze import Span, with_gaps
@@ -17,11 +18,12 @@ from flashnn.formats.texts.lines import (
     RULE,
     SAMPLE,
     Line,
+    is_plain_text,
     joined,
     masked,
     split_lines,
 )
-from flashnn.formats.texts.markup import without_comments, without_ending
+from flashnn.formats.texts.markup import report_text_outside_cards, without_comments, without_ending
 from flashnn.formats.texts.obsidian import split_inline
 from flashnn.formats.texts.questions import asks
 
@@ -30,6 +32,7 @@ _LABEL = re.compile(
     r"(?:(?P<front>(?i:q|question|front)|T)|(?P<back>(?i:a|ans|answer|back)|D)|(?P<cloze>C))"
     r"(?: ?\d{1,5})?(?(bold)(?:\*\*)?) ?[:：](?![:\\])(?:\*\*)?[ \t\xa0]*"
 )
+_ANSWER_ON_THE_LINE = re.compile(r"(.+?[?？.])[ |/–—-]++(?:\*\*)?(?:A|Ans|Answer):(?:\*\*)? ++(.+)")
 _BRACKET = re.compile(r"\\.|[][]", re.DOTALL)
 _INDEXED = re.compile(r"[\w})\]\\]")
 _ESCAPED_BRACKET = re.compile(r"\\\\|\\([][])")
@@ -47,7 +50,7 @@ class _Card:
 
 def claim(file: SourceFile) -> Claim:
     lines = split_lines(file.text[:SAMPLE])[1]
-    cards = [card for card in _cards(lines) if card.kind in ("front", "cloze")]
+    cards = [card for card in _cards(lines)[0] if card.kind in ("front", "cloze")]
     whole = sum(bool(card.back) or "]" in joined(card.front) for card in cards)
     headings = [line.text for line in lines if HEADING.match(line.prose)]
     if whole > sum(asks(heading.lstrip("# ")) for heading in headings):
@@ -60,9 +63,12 @@ def read(file: SourceFile, options: Options) -> Source:
     draft = Draft(_deck_name(front_matter))
     source = Source(file.path, [draft])
     source.why_empty = "it has no 'Q:' with an 'A:', and no 'C:' with a [gap]"
-    for card in _cards(lines):
+    cards, outside = _cards(lines)
+    report_text_outside_cards(source, outside)
+    convert = escape_plain if is_plain_text(file) else str
+    for card in cards:
         try:
-            draft.add(_note(card), card.line)
+            draft.add(_note(card, convert), card.line)
         except CardError as error:
             source.skip(card.line, str(error))
     return source
@@ -76,23 +82,34 @@ def _deck_name(front_matter: str) -> str:
     return name if isinstance(name, str) else ""
 
 
-def _cards(lines: list[Line]) -> list[_Card]:
+def _cards(lines: list[Line]) -> tuple[list[_Card], list[Line]]:
+    """With the lines that are in none."""
     cards: list[_Card] = []
+    outside: list[Line] = []
+    title_level = 0  # the deepest of a heading outside the cards
     card: _Card | None = None  # the one that is still open
     for at, line in enumerate(lines):
         kind, rest = _label(lines, at, card)
+        heading = HEADING.match(line.prose)
         if kind == "back" and card and card.kind == "front" and card.back is None:
             card.back = [rest]
         elif kind and not (kind == "back" and card):
             card = _Card(kind, line.number, [rest], is_term=line.text.startswith("T:"))
             cards.append(card)
+            both = kind == "front" and _ANSWER_ON_THE_LINE.fullmatch(rest.text)
+            if both and " B:" not in rest.text:
+                card.front, card.back = ([rest._replace(text=side)] for side in both.groups())
+        elif heading and (not card or (len(heading[1]) <= title_level and card.back)):
+            card, title_level = None, max(title_level, len(heading[1]))
         elif RULE.match(line.prose) and "-" in line.text:
             card = None
         elif card:
             (card.front if card.back is None else card.back).append(line)
         elif split_inline(line.prose):
             cards.append(_Card("inline", line.number, [line]))
-    return cards
+        else:
+            outside.append(line)
+    return cards, outside
 
 
 def _label(lines: list[Line], at: int, card: _Card | None) -> tuple[str, Line]:
@@ -119,7 +136,7 @@ def _label(lines: list[Line], at: int, card: _Card | None) -> tuple[str, Line]:
     return kind, line._replace(text=text)
 
 
-def _note(card: _Card) -> Note:
+def _note(card: _Card, convert: Callable[[str], str]) -> Note:
     front = _side(card.front)
     if card.kind == "back":
         raise CardError("an 'A:' has no 'Q:' before it")
@@ -129,7 +146,7 @@ def _note(card: _Card) -> Note:
         return plain_note(inline)
     if card.back is None:
         raise CardError("a 'Q:' has no 'A:' after it")
-    back = _side(card.back)
+    front, back = convert(front), convert(_side(card.back))
     if card.is_term:
         return plain_note(Note(front, back, reverse=True))
     return note_of(front, back) if "\n" in front else plain_note(Note(front, back))

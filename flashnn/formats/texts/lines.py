@@ -8,6 +8,7 @@ from flashnn.cards.deck import without_front_matter
 from flashnn.cards.fences import find_fences
 from flashnn.cards.gaps import _stretches
 from flashnn.cards.note import trim
+from flashnn.formats.source import SourceFile
 
 SAMPLE = 60_000  # the characters from which a format is told
 CODE, MATH = "\x01", "\x02"
@@ -17,6 +18,7 @@ RULE = re.compile(r" {0,3}(?:-{3,}+|\*{3,}+|_{3,}+)\s*+$")
 BULLET = re.compile(r"\s*+[-*+•◦▪‣–●○·][ \t\xa0]+")
 
 _SETTING = re.compile(r"\s*---\s*+(?![QC]:|Question)(?:#.*\n\s*+)*+[\w-]+ ?[:=](?!:)")
+_BOLD_LINE = re.compile(r"^\*\*\w[^*\n]*+(?<=\S)\*\*", re.MULTILINE)
 _LABEL_BEFORE_FENCE = re.compile(r"^[QAC]:(?= *(?:```|~~~))", re.MULTILINE)
 
 
@@ -33,6 +35,11 @@ class Line(NamedTuple):
     @property
     def is_empty(self) -> bool:
         return not self.fenced and not self.text.strip()
+
+
+def is_plain_text(file: SourceFile) -> bool:
+    """Whether `__init__` and `2*3*4` in it are meant as typed."""
+    return file.path.suffix.lower() not in (".md", ".markdown") and not _BOLD_LINE.search(file.text)
 
 
 def split_lines(text: str) -> tuple[str, list[Line]]:

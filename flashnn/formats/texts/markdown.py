@@ -6,11 +6,28 @@ from textwrap import dedent
 
 from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import CardError, Note
+from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
+from flashnn.formats.texts.answer_key import with_key_in_place
 from flashnn.formats.texts.answers import ANSWER_LABEL, note_of, split_at_label
-from flashnn.formats.texts.lines import HEADING, SAMPLE, Line, excerpt, masked, split_lines
-from flashnn.formats.texts.marks import BOLD, CLOSES, SUMMARY, summary_of, with_details_apart
-from flashnn.formats.texts.markup import is_divider, tidied
+from flashnn.formats.texts.lines import (
+    HEADING,
+    SAMPLE,
+    Line,
+    excerpt,
+    is_plain_text,
+    masked,
+    split_lines,
+)
+from flashnn.formats.texts.marks import (
+    BOLD,
+    CLOSES,
+    PARAGRAPH,
+    SUMMARY,
+    summary_of,
+    with_details_apart,
+)
+from flashnn.formats.texts.markup import is_divider, report_text_outside_cards, tidied
 from flashnn.formats.texts.outline import Part, is_about_the_page, outline
 from flashnn.formats.texts.prose import Kind, entries_of
 from flashnn.formats.texts.questions import ends_asking, is_worded_as_question
@@ -19,11 +36,13 @@ NO_ANSWERS = "it has questions but no answers"
 
 _OUR_SIGNS = re.compile(r"\?\s*$|<!-- *(?:demo|accept|tags|reverse|order|match|literal)\b")
 _GAP = re.compile(r"\{\{[^\s{}][^{}]*+\}\}")
+_MAX_TAG_WORDS = 8
 _LISTED = "the questions listed under it have no answers"
 
 
 def claim(file: SourceFile) -> Claim:
     front_matter, lines = split_lines(file.text[:SAMPLE])
+    lines = with_key_in_place(lines)
     parts = outline(with_details_apart(lines))
     cards = [part for part in parts if part.is_card]
     if not cards or _is_ours(front_matter, lines, parts):
@@ -32,14 +51,16 @@ def claim(file: SourceFile) -> Claim:
 
 
 def read(file: SourceFile, options: Options) -> Source:
-    lines = with_details_apart(split_lines(file.text)[1])
+    lines = with_details_apart(with_key_in_place(split_lines(file.text)[1]))
     draft = Draft()
     source = Source(file.path, [draft], why_empty="no heading or bold line has text under it")
     parts = outline(lines)
+    report_text_outside_cards(source, lines[: parts[0].mark.at] if parts else lines)
+    is_plain = is_plain_text(file)
     for part in parts:
         line = lines[part.mark.at].number
         try:
-            if note := _note(part, is_title=part is parts[0]):
+            if note := _note(part, is_title=part is parts[0], is_plain=is_plain):
                 draft.add(note, line)
         except CardError as error:
             source.skip(line, f"{excerpt(part.mark.text)}: {error}")
@@ -53,7 +74,9 @@ def _is_ours(front_matter: str, lines: list[Line], parts: list[Part]) -> bool:
     starts = [line for line in lines if line.prose.startswith("## ")]
     if not starts:
         return False
-    if re.search(r"^topic:", front_matter, re.M) or any(map(_is_our_sign, lines)):
+    # One `{{name}}` in a long page of other questions is a template that it speaks of.
+    others = sum(part.is_card and part.mark.level != 2 for part in parts)
+    if re.search(r"^topic:", front_matter, re.M) or 4 * sum(map(_is_our_sign, lines)) > others:
         return True
     if any(summary_of(line) == "" or _is_answer_label(line) for line in lines):
         return False
@@ -87,7 +110,7 @@ def _lists_questions(part: Part) -> bool:
     return not part.mark.asks and asking >= max(2, 0.7 * len(entries))
 
 
-def _note(part: Part, *, is_title: bool) -> Note | None:
+def _note(part: Part, *, is_title: bool, is_plain: bool) -> Note | None:
     """Raises CardError for what may have been meant as a card."""
     mark, lines = part.mark, part.lines
     if lines and re.fullmatch(r"[=-]{3,}\s*", lines[0].prose):
@@ -115,8 +138,13 @@ def _note(part: Part, *, is_title: bool) -> Note | None:
         raise CardError("the question has no answer")
     if re.fullmatch(r"\*\*[^*]+\*\*", question):
         question = question[2:-2]
-    tag = "-".join(re.findall(r"\w+", part.section.lower()))[:60]
-    return note_of(question, text)._replace(tags=(tag,) if tag else ())
+    if mark.is_labelled and not re.search(r"\bB[.)]", text):
+        text = re.sub(r"^A[.)] +", "", text)  # after "Q." it is a label, and no initial
+    if is_plain and mark.level == PARAGRAPH:
+        question, text = escape_plain(question), escape_plain(text)
+    words = re.findall(r"\w+", part.section.lower())
+    tags = ("-".join(words)[:60],) if 0 < len(words) <= _MAX_TAG_WORDS else ()
+    return note_of(question, text)._replace(tags=tags)
 
 
 def _sides(lines: list[Line], *, is_inside: bool) -> tuple[list[Line], list[Line]]:

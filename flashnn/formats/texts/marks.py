@@ -1,7 +1,7 @@
 """Finds the lines of a Markdown page that could be questions: headings, bold lines, summaries."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flashnn.formats.texts.answers import ANSWER_LABEL, TASK
 from flashnn.formats.texts.lines import BULLET, HEADING, Line, masked, replace_in_prose
@@ -29,6 +29,8 @@ _HTML_HEADING = re.compile(r"\s*+<h([1-6])\b[^<>]*+>(.*)</h\1>\s*+", re.IGNORECA
 _AFTER_TITLE = re.compile(
     r" #+$| \{#[\w-]+\}$|\[\[(?:src|source)\d*\]\([^()\s]*+\)\]|<a [^<>]*+></a>"
 )
+_LISTED_HEADING = re.compile(r" {0,3}(?:(\d{1,4}[.)])|[-*+]) ++(#{1,6}) ++(?=\S)")
+_BOLD_THEN_ANSWER = re.compile(r"((?:\d{1,4}[.)] +)?\*\*[^*]++(?<=[?？])\*\*)[\s:–—→-]++(?=.*\w)")
 _UNDERLINE = re.compile(r"(={3,}+|-{3,}+)\s*+")
 
 
@@ -41,6 +43,7 @@ class Mark:
     is_labelled: bool
     asks: bool
     is_set_off: bool = False  # a rule or a heading comes just before it
+    answer: str = ""  # what follows the question on its line
 
 
 def with_details_apart(lines: list[Line]) -> list[Line]:
@@ -59,7 +62,7 @@ def with_details_apart(lines: list[Line]) -> list[Line]:
         index += len(parts) - 1
         if tag:
             whole, copied = text[tag.start() : tag.end()], tag.end()
-            pieces.append(lines[index]._replace(text=whole.replace("\n", " ")))
+            pieces.append(lines[index]._replace(text=whole))
             index += whole.count("\n")
     return pieces
 
@@ -115,6 +118,8 @@ def _title(lines: list[Line], at: int) -> Mark | None:
         return None
     if heading := HEADING.match(text):
         return _mark(at, len(heading[1]), text[heading.end() :])
+    if listed := _LISTED_HEADING.match(text):
+        return _mark(at, len(listed[2]), f"{listed[1] or ''} {text[listed.end() :]}")
     if html := _HTML_HEADING.fullmatch(text):
         return _mark(at, int(html[1]), html[2])
     underline = _UNDERLINE.fullmatch(lines[at + 1].prose) if at + 1 < len(lines) else None
@@ -138,7 +143,10 @@ def _bold_or_labelled(at: int, text: str) -> Mark | None:
     if _unbolded(rest.text) != rest.text:
         mark = _mark(at, BOLD, text)
         return mark if mark.asks or not bullet else None
-    return _mark(at, PARAGRAPH, text) if rest.is_labelled and rest.number and not bullet else None
+    if (both := _BOLD_THEN_ANSWER.match(text)) and len(both[1].split()) > 2:  # not "Why? …"
+        return replace(_mark(at, BOLD, both[1]), answer=text[both.end() :])
+    is_question = rest.is_labelled and (rest.number or ends_asking(rest.text))
+    return _mark(at, PARAGRAPH, text) if is_question and not bullet else None
 
 
 def _claim_paragraph(

@@ -3,13 +3,18 @@
 import re
 
 from flashnn.cards.note import trim
+from flashnn.formats.source import Source
 from flashnn.formats.texts.lines import HEADING, RULE, Line, joined, replace_in_prose
+from flashnn.text import plural
 
-_SPACER = re.compile(r"\s*+(?:</?(?:br|hr|p|div|center)\b[^<>]*+>\s*+)++$", re.IGNORECASE)
+_SPACER = re.compile(r"\s*+(?:</?(?:br|hr|p|div|center|b)\b[^<>]*+>\s*+)++$", re.IGNORECASE)
 # "Back to top", or an entry in a list of contents.
 _WAY_AROUND = re.compile(
     r"\s*+(?:[-*+] |\d{1,4}[.)] )?[^\w[]{0,8}\[(?:[^][]|\[[^][]*+\])++\]\([^()#\s]*+#[^\s]*+"
     r"(?<=[)*_])\s*+$"
+)
+_HTML_WAY_AROUND = re.compile(
+    r"""(?:<(?!a )[^<>]*+>|[^\w<])*+<a href=["']#[^<>]*+>[^<]*+</a>(?:<[^<>]*+>|[^\w<])*+$"""
 )
 _ELSEWHERE = re.compile(r"\]\(\w+://")
 _COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->\n?", re.DOTALL)
@@ -31,7 +36,22 @@ def is_divider(line: Line) -> bool:
 
 
 def is_navigation(line: Line) -> bool:
-    return bool(_WAY_AROUND.match(line.prose)) and not _ELSEWHERE.search(line.prose)
+    if "#" not in line.prose or _ELSEWHERE.search(line.prose):
+        return False
+    return bool(_WAY_AROUND.match(line.prose) or _HTML_WAY_AROUND.match(line.prose))
+
+
+def report_text_outside_cards(source: Source, lines: list[Line]) -> None:
+    """For formats in which cards stand among notes, so that one sentence is enough."""
+    text = [
+        line.number
+        for line in lines
+        if not (line.is_empty or HEADING.match(line.prose) or is_divider(line))
+        and not (is_navigation(line) or line.text.lstrip().startswith("<!--"))
+    ]
+    if text:
+        count = plural(len(text), "line")
+        source.notices.append(f"Left out, as part of no card: {count}, from line {text[0]} on.")
 
 
 def without_comments(text: str) -> str:

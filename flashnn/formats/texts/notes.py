@@ -5,6 +5,8 @@ An answer under the wrong question is worse than a missing card, so what is uncl
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median_low
 from textwrap import dedent
 
 from flashnn.cards.card import plain_note
@@ -12,8 +14,9 @@ from flashnn.cards.note import CardError, Note
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.tables import delimited
+from flashnn.formats.texts.answer_key import with_key_in_place
 from flashnn.formats.texts.answers import note_of, split_at_label
-from flashnn.formats.texts.lines import SAMPLE, Line, excerpt, joined, split_lines
+from flashnn.formats.texts.lines import SAMPLE, Line, excerpt, is_plain_text, joined, split_lines
 from flashnn.formats.texts.markdown import NO_ANSWERS
 from flashnn.formats.texts.prose import Entry, Kind, definition_in, entries_of
 from flashnn.formats.texts.questions import ends_asking, is_worded_as_question
@@ -32,7 +35,7 @@ class _Block:
 
 
 def claim(file: SourceFile) -> Claim:
-    entries = entries_of(split_lines(file.text[:SAMPLE])[1])
+    entries = entries_of(with_key_in_place(split_lines(file.text[:SAMPLE])[1]))
     heads = [block.head for block in _Grouping(entries).blocks if block.head and block.body]
     asking = sum(head.kind is Kind.QUESTION for head in heads)
     titles = sum(e.kind is Kind.TITLE or e.text.startswith("**") for e in entries)
@@ -49,8 +52,8 @@ def read(file: SourceFile, options: Options) -> Source:
         return delimited.read(file, options)  # the user knows that it is a table
     draft = Draft()
     source = Source(file.path, [draft], why_empty="no question or term is followed by an answer")
-    is_markdown = file.path.suffix.lower() in (".md", ".markdown")
-    entries = entries_of(split_lines(file.text)[1])
+    is_markdown = not is_plain_text(file)
+    entries = entries_of(with_key_in_place(split_lines(file.text)[1]))
     for block in _Grouping(entries).blocks:
         if block.head is None:
             _take_definitions(source, block.body, is_markdown=is_markdown)
@@ -78,6 +81,7 @@ class _Grouping:
         terms = sum(self._is_defined(at) for at in range(len(entries)))
         # Among questions, a line that looks like a term is a heading inside an answer.
         self.takes_terms = terms > questions
+        self.card_gap, self.answer_gap = _usual_gaps(entries)
         for at, entry in enumerate(entries):
             if self._starts_card(at):
                 self._start(entry)
@@ -127,8 +131,20 @@ class _Grouping:
             return self._continues_numbering(entry, following)
         if entry.kind is Kind.QUESTION:
             return True
-        awaits_answer = head is not None and not block.body
-        return self.takes_terms and not awaits_answer and self._is_defined(at)
+        if head and not block.body:
+            return False
+        return self._is_set_apart(at) or (self.takes_terms and self._is_defined(at))
+
+    def _is_set_apart(self, at: int) -> bool:
+        """Whether the line stands where the questions do, though it is worded as none."""
+        entry, following = self.entries[at], self._next(at)
+        if not at or not following or entry.line.fenced or entry.kind is Kind.TITLE:
+            return False
+        if not following.gap < self.card_gap <= entry.gap or following.kind is Kind.QUESTION:
+            return False
+        # After one empty line it may be the next paragraph of an answer.
+        is_brief = len(entry.text) <= 50 and entry.text[:1].isupper() and " " in entry.text
+        return self.card_gap > 1 or (is_brief and ":" not in entry.text)
 
     def _continues_numbering(self, entry: Entry, following: Entry | None) -> bool:
         head = self.blocks[-1].head
@@ -156,7 +172,7 @@ class _Grouping:
         entry, following, block = self.entries[at], self._next(at), self.blocks[-1]
         if block.head is None:
             return False
-        if entry.kind is Kind.TITLE:
+        if entry.kind is Kind.TITLE or entry.gap > max(self.answer_gap, 2):
             return True
         if entry.kind is not Kind.TERM or not block.body or entry.indent > block.head.indent:
             return False
@@ -184,6 +200,17 @@ class _Grouping:
             lead, entry = [*last.lead, last.head.text], last.head._replace(text=entry.text)
         self.blocks.append(_Block(entry, lead=lead[-5:]))
         self.last_number, self.last_item = entry.number or self.last_number, 0
+
+
+def _usual_gaps(entries: list[Entry]) -> tuple[int, int]:
+    """The empty lines that set cards apart (0 if none do), and those before an answer."""
+    pairs = [(a.gap, b.gap) for a, b in pairwise(entries[1:]) if a.kind is Kind.QUESTION]
+    if len(pairs) < 2:
+        return 0, max((entry.gap for entry in entries), default=0)
+    before, after = map(median_low, zip(*pairs, strict=True))
+    wide = sum(entry.gap >= before for entry in entries[1:])
+    is_telling = before > after and (before > 1 or len(pairs) >= 0.7 * wide)
+    return before if is_telling else 0, after
 
 
 def _follows_up(first: Entry, second: Entry) -> bool:

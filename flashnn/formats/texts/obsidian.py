@@ -19,7 +19,11 @@ from flashnn.formats.texts.lines import (
     replace_in_prose,
     split_lines,
 )
-from flashnn.formats.texts.markup import without_comments, without_wiki_links
+from flashnn.formats.texts.markup import (
+    report_text_outside_cards,
+    without_comments,
+    without_wiki_links,
+)
 from flashnn.formats.texts.questions import asks
 
 _DECK_TAG = re.compile(r"(?<!\S)#flashcards?(?:/([^\s#,]*+)|(?![\w-]))", re.IGNORECASE)
@@ -47,6 +51,7 @@ class _Block:
     lines: list[Line] = field(default_factory=list)
     divider: int | None = None  # the index of its `?` line
     is_inline: bool = False
+    is_title: bool = False
     schedule: Line | None = None
 
 
@@ -77,6 +82,7 @@ def read(file: SourceFile, options: Options) -> Source:
     separator = options.separator or "::"
     source = Source(file.path, why_empty="it has no line with '::' or '?', and no ==gap==")
     drafts: dict[str, Draft] = {}
+    outside: list[Line] = []
     for block in _Scanner(lines, _front_matter_topic(front_matter) or "", separator).blocks:
         note = _note(block, separator)
         if note:
@@ -87,6 +93,9 @@ def read(file: SourceFile, options: Options) -> Source:
         elif block.schedule:
             reason = "a schedule follows text that is no card; --separator sets another '::'"
             source.skip(block.schedule.number, reason)
+        elif not block.is_title:
+            outside += block.lines
+    report_text_outside_cards(source, outside)
     source.drafts = list(drafts.values())
     return source
 
@@ -141,7 +150,9 @@ class _Scanner:
             self.blocks.append(_Block(topic, [line], is_inline=True))
             self.open = None
         elif HEADING.match(line.prose) and not in_answer:
-            self.blocks.append(_Block(topic, [line._replace(text=text.lstrip("# "))]))
+            self.blocks.append(
+                _Block(topic, [line._replace(text=text.lstrip("# "))], is_title=True)
+            )
             self.open = self.blocks[-1] if is_question else None
         elif block and not (in_answer and is_question):
             block.lines.append(line)

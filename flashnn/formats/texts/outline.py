@@ -11,7 +11,8 @@ from flashnn.formats.texts.questions import ends_asking
 _ABOUT_THE_PAGE = re.compile(
     r"\W*+(?:(?:table of )?contents?|toc|index|references?|sources?|resources|links|see also"
     r"|further reading|licen[cs]e|(?:how to )?contribut\w+(?: guidelines)?|acknowledg\w+|credits"
-    r"|authors?|about|introduction|disclaimer|bibliography|questions)\W*+",
+    r"|authors?|about|introduction|disclaimer|bibliography"
+    r"|questions(?: (?:&|and) answers)?)\W*+",
     re.IGNORECASE,
 )
 
@@ -31,9 +32,11 @@ def is_about_the_page(mark: Mark) -> bool:
 
 
 def outline(lines: list[Line]) -> list[Part]:
-    marks = _outside_answers(find_marks(lines))
+    marks = find_marks(lines)
+    _take_numbered_terms(marks)
+    marks = _outside_answers(marks)
     ends = [mark.at for mark in marks[1:]] + [len(lines)]
-    parts = [Part(m, lines[m.at + 1 : end], m.asks) for m, end in zip(marks, ends, strict=False)]
+    parts = [_part(mark, lines, end) for mark, end in zip(marks, ends, strict=False)]
     _choose_terms(parts)
     title = (
         parts[0]
@@ -48,6 +51,21 @@ def outline(lines: list[Line]) -> list[Part]:
         if not part.is_card and part is not title and not is_about_the_page(part.mark):
             sections.append(part.mark)
     return parts
+
+
+def _part(mark: Mark, lines: list[Line], end: int) -> Part:
+    same_line = [lines[mark.at]._replace(text=mark.answer)] if mark.answer else []
+    return Part(mark, same_line + lines[mark.at + 1 : end], mark.asks)
+
+
+def _take_numbered_terms(marks: list[Mark]) -> None:
+    """Bold lines whose numbers run on from chapter to chapter are cards, and no list's items."""
+    numbered = [at for at, mark in enumerate(marks) if mark.level == BOLD and mark.number]
+    if len(numbered) > 2 and all(marks[at].number == n for n, at in enumerate(numbered, 1)):
+        titles = [mark for mark in marks[numbered[0] : numbered[-1]] if mark.level < BOLD]
+        if titles and not any(title.asks for title in titles):
+            for at in numbered:
+                marks[at].asks = True
 
 
 def _asking_levels(marks: list[Mark]) -> set[int]:

@@ -23,7 +23,7 @@ _STATEMENT = re.compile(
 )
 _ASIDE = re.compile(r"\([^()]*+\)")
 _LETTERED = re.compile(r"\(?[a-hA-H][.)] ")
-_DEFINITION = re.compile(r"(.{2,60}?)(?: [-–—] |: )(\S.*)")
+_DEFINITION = re.compile(r"(.{2,60}?)(?: [-–—] |:(?:\*\*)? )(\S.*)")
 _LABELS = re.compile(
     r"(?:note|example|source|date|author|name|hint|tip|todo|see|chapter)s?\b", re.I
 )
@@ -45,7 +45,11 @@ class Entry(NamedTuple):
     text: str  # without its number or bullet
     number: int | None
     is_bulleted: bool
-    starts_block: bool
+    gap: int  # the empty lines and rules before it
+
+    @property
+    def starts_block(self) -> bool:
+        return self.gap > 0
 
     @property
     def indent(self) -> int:
@@ -54,22 +58,24 @@ class Entry(NamedTuple):
 
 def entries_of(lines: list[Line]) -> list[Entry]:
     entries = []
-    starts_block = True
+    gap = 1
     for line in lines:
         is_gap = line.is_empty or is_divider(line) or bool(re.match(r"={3,}\s*$", line.prose))
         if not is_gap and not is_navigation(line):
-            entries.append(_entry(line, starts_block))
-        starts_block = is_gap
+            entries.append(_entry(line, gap))
+        gap = gap + 1 if is_gap else 0
     return entries
 
 
 def definition_in(entry: Entry) -> tuple[str, str] | None:
     """`Term - what it means`, on one line."""
     found = None if entry.line.fenced else _DEFINITION.fullmatch(entry.text)
-    if not found or _LABELS.match(found[1]) or len(found[2].split()) < 4:
+    if not found:
         return None
     term = found[1].strip("* ")
-    return (term, found[2].lstrip("* ")) if is_term(term) and len(term.split()) <= 6 else None
+    if _LABELS.match(term) or (len(found[2].split()) < 4 and not entry.text.startswith("**")):
+        return None
+    return (term, found[2]) if is_term(term) and len(term.split()) <= 6 else None
 
 
 def is_term(text: str, *, any_case: bool = False) -> bool:
@@ -85,7 +91,7 @@ def is_term(text: str, *, any_case: bool = False) -> bool:
     return is_words and words <= MAX_TERM_WORDS and not _STATEMENT.search(_ASIDE.sub("", text))
 
 
-def _entry(line: Line, starts_block: bool) -> Entry:
+def _entry(line: Line, gap: int) -> Entry:
     text = line.text.strip()
     bullet = BULLET.match(text)
     text, number, is_labelled = unnumbered(text[bullet.end() :] if bullet else text)
@@ -97,16 +103,16 @@ def _entry(line: Line, starts_block: bool) -> Entry:
         kind = Kind.QUESTION
     elif bullet or number is not None or _LETTERED.match(text):
         kind = Kind.ITEM
-    elif is_term(text.removesuffix(":") if starts_block else text, any_case=starts_block):
+    elif is_term(text.removesuffix(":") if gap else text, any_case=gap > 0):
         kind = Kind.TERM
     else:
         kind = Kind.TEXT
-    return Entry(line, kind, text, number, bool(bullet), starts_block)
+    return Entry(line, kind, text, number, bool(bullet), gap)
 
 
 def _asks(text: str, *, is_item: bool) -> bool:
     if _LETTERED.match(text) or not text.strip("?"):
         return False
-    if ends_asking(text):
+    if ends_asking(_ASIDE.sub("", text).rstrip() or text):
         return True
     return not is_item and (has_blank(text) or is_worded_as_question(text))

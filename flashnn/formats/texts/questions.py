@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 _NUMBER = re.compile(
-    r"(?P<label>(?:Q|Question|Problem|Exercise|Card|Flashcard)[ .#-]{0,2}"
+    r"(?P<label>(?:Q|Ques?|Question|Problem|Exercise|Card|Flashcard)[ .#-]{0,2}"
     r"(?P<labelled>\d{1,6})(?:\.\d{1,4})*+(?:\\?[.:)]| [-–—]|(?= |$))"
-    r"|(?:Q|Question) ?[:.)](?!\w\.))"
+    r"|(?:Q|Ques?|Question) ?[:.)](?!\w\.))"
     r"|\(?(?:\d{1,4}\.)*(?P<plain>\d{1,4})"
     r"(?:\\?[.)](?=\s|[^\W\d]|[*_]|$)|:(?= )|(?<=\.\d)(?= [A-Z]))",
     re.IGNORECASE,
@@ -16,7 +16,8 @@ _HELPING_VERB = (
 )
 _ORDER = re.compile(
     r"(?:(?:Briefly|Please) )?(?:(?i:explain|describe|define|discuss|compare|distinguish|derive"
-    r"|prove|justify|summari[sz]e|differentiate between|tell me|true or false)\b"
+    r"|prove|justify|summari[sz]e|differentiate between|tell me|true or false|erkläre|nenne"
+    r"|beschreibe|definiere|expli(?:quez?|ca)|définissez|décrivez)\b"
     r"|(?i:state|give|list|name|outline|sketch|mention|identify|show|write down) (?:the|an?|why"
     r"|how|what|that|some|all|one|two|three|four|five|\d+|at least)\b)"
 )
@@ -25,6 +26,7 @@ _ASKING = re.compile(
 )
 _ASKING_WORD = re.compile(r"(?:What|Why|How|Which of)\b")
 _OPENS_QUESTION = re.compile(rf"(?:wh(?:at|y|en|ere|ich|o)|how)\b|{_HELPING_VERB}", re.IGNORECASE)
+_BLANKS = ("___", "[...]", "[…]")
 _LINK = re.compile(r"\]\([^()\s]*+\)|https?://\S++")
 _QUESTION_MARK = re.compile(r"[?？؟](?![\w=.\\-])|？")
 _ENDS_ASKING = re.compile(r"[?？؟](?:[^\w?？؟]|[\[(][^][()]{0,40}[])]){0,20}$")
@@ -61,7 +63,7 @@ def is_worded_as_question(text: str) -> bool:
 
 
 def has_blank(text: str) -> bool:
-    return "___" in text and any(char.isalpha() for char in text)
+    return any(blank in text for blank in _BLANKS) and any(char.isalpha() for char in text)
 
 
 def asks(title: str) -> bool:

@@ -15,7 +15,8 @@ PAIRS = [("Epoch", "One pass"), ("ReLU", "max of 0 and x"), ("Bias", "A learned 
 
 
 @pytest.mark.parametrize(
-    "separator", [",", ";", "\t", "|", " - ", " – ", ", ", " = ", ": ", " => ", "###", ";;", " | "]
+    "separator",
+    [",", ";", "\t", "|", " - ", " – ", ", ", " = ", ": ", " => ", "###", ";;", " | ", "/////"],
 )
 def test_the_separator_is_found_and_the_first_row_is_a_card(read, separator):
     found = read("".join(f"{front}{separator}{back}\n" for front, back in PAIRS))
@@ -110,6 +111,50 @@ def test_option_columns_make_a_choice_card(read):
     found = read(text, "cards.csv")
     assert found.pairs == [("Pick", "- [ ] x\n- [x] y\n- [ ] z"), ("Again", "- [x] x\n- [ ] y")]
     assert {card.kind for card in found.cards} == {Kind.CHOICE}
+
+
+def right_options(found):
+    return [line[6:] for _, back in found.pairs for line in back.split("\n") if "[x]" in line]
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("q,option1,option2,option3,correct\nP,x,y,z,0\nR,x,y,z,1\n", ["x", "y"]),
+        ("q,option1,option2,option3,correct\nP,x,y,z,2\nR,2,3,1,1\n", ["y", "2"]),
+        ("q,a,b,c,answer\nP,x,y,z,3\nR,x,y,z,1\n", ["z", "x"]),
+        ("q,a,b,c,answer\nP,x,y,z,c\nR,b,a,c,a\nS,2,3,1,3\n", ["z", "b", "3"]),
+        ("q,a,b,c,answer\nP,x,y,z,z\nR,2,3,1,3\nS,i,I,j,I\n", ["z", "3", "I"]),
+        ("q,a,b,c,answer\nP,A) x,B) y,C) z,B) y\nR,x,y,z,c. z\n", ["y", "z"]),
+        ("q,options,answer\nP,x|y|z,B\nR,x; y,x\n", ["y", "x"]),
+    ],
+)
+def test_the_whole_column_tells_how_right_options_are_named(read, text, right):
+    assert right_options(read(text, "cards.csv")) == right
+
+
+def test_a_key_that_names_no_option_for_certain_makes_no_card(read):
+    with pytest.raises(FlashnnError, match="from 0 or from 1"):
+        read("q,a,b,c,answer\nP,x,y,z,1\nR,x,y,z,2\n", "cards.csv")
+    found = read("q,a,b,answer\nP,x,y,b\nR,x,y,d\n", "cards.csv")
+    assert (right_options(found), list(found.skips)) == (["y"], [3])
+
+
+def test_dashes_that_a_word_processor_changed_are_one_separator(read):
+    text = "Epoch – One pass\nReLU - max of 0 and x\nBias\xa0-\xa0A learned offset\nSum - a – b\n"
+    assert read(text).pairs == [*PAIRS, ("Sum", "a – b")]
+
+
+@pytest.mark.parametrize("head", ["Front,Back", "#separator:comma"])
+def test_a_table_copied_with_its_code_fence(read, head):
+    found = read(f"```csv\n{head}\nWhy?,So\nHow?,\n```\n")
+    assert (found.pairs, list(found.skips)) == ([("Why?", "So")], [4])
+
+
+def test_a_header_alone_is_no_card_and_remarks_follow_the_answer(read):
+    assert read("Country,Capital\n", "cards.csv").pairs == []
+    text = "Country,Capital,Remarks\nPeru,Lima,By the sea\n"
+    assert read(text, "cards.csv").pairs == [("Peru", "Lima\n\nBy the sea")]
 
 
 def test_line_breaks_in_cells_keep_one_card_a_record_and_the_right_places(read):

@@ -12,10 +12,12 @@ from flashnn.errors import FlashnnError
 from flashnn.formats.registry import detect
 from flashnn.formats.source import SourceFile
 from flashnn.render.formulas import lift
+from flashnn.render.markdown import one_line
 
 DIALECTS = {
     "csv": "front\tback\n{0}\t{1}\n",
     "anki-text": "#separator:tab\n#html:false\n{0}\t{1}\n",
+    "markdown-table": "front | back\n---|---\n{0} | {1}\n",
     "hashcards": "Q: {0}\nA: {1}\n",
     "obsidian": "#flashcards\n\n{0}::{1}\n",
     "markdown": "### {0}\n{1}\n",
@@ -72,6 +74,20 @@ def test_a_gap_added_in_front_leaves_the_older_gap_its_history(old, new, tmp_pat
     assert ids[1]["Paris lies in […]."] == ids[0]["Paris lies in […]."]
 
 
+@pytest.mark.parametrize("layout", ["{}\n{}\n", "Q: {}\nA: {}\n", "Q1. {}\nAns: {}\n"])
+def test_a_plain_text_file_is_shown_as_typed(read, layout):
+    sides = ("What does __init__ do?", "It sets 2*3*4 in List<int>.")
+    [card] = read(layout.format(*sides)).cards
+    assert (one_line(card.front), one_line(card.back)) == sides
+
+
+@pytest.mark.parametrize("card", ["Q: Why?\nA: So", "#flashcards\nWhy?::So", "### Why?\nSo"])
+def test_text_in_no_card_is_counted(read, card):
+    found = read(f"\nSome words.\nAnd more.\n\n{card}\n", "cards.md")
+    assert found.pairs == [("Why?", "So")]
+    assert found.source.notices == ["Left out, as part of no card: 2 lines, from line 2 on."]
+
+
 def test_an_obsidian_schedule_reaches_the_collection(tmp_path, run, configure):
     configure()
     text = "a:::b\n<!--SR:!2027-01-09,4,270!2000-01-01,1,250-->\n"
@@ -110,6 +126,7 @@ PIECES = [
     *("# ", "## ", "### ", "---", "- ", "- [x] ", "- [ ] ", "a) ", "b) ", "Answer: ", "Question 1"),
     *("<details>", "</details>", "<summary>", "</summary>", "<br>", "<!--", "-->", "#flashcards"),
     *("<!--SR:!2027-01-09,4,270-->", "#separator:", "#tags column:", "3", "front,back", "\0", "??"),
+    *("\n|-|-|\n", "\nAnswers\n", "q,a,b,answer\n"),
 ]
 
 

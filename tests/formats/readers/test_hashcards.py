@@ -46,6 +46,11 @@ def test_cards_among_notes(read):
     assert (found.source.drafts[0].topic, found.skips) == ("Deep learning", {})
 
 
+def test_a_chapter_ends_a_card_and_a_smaller_heading_does_not(read):
+    text = "## One\nQ: a\nA: b\n### More\nc\n## Two\nAbout it.\n\nQ: d\nA: e\n"
+    assert read(text, "deck.md").pairs == [("a", "b\n### More\nc"), ("d", "e")]
+
+
 def test_half_cards_are_reported(read):
     found = read("A: lost\n---\nQ: alone\nQ: ok\nA: fine\nC: no gap\n")
     assert found.pairs == [("ok", "fine")]
@@ -59,6 +64,7 @@ def test_half_cards_are_reported(read):
         "**Q:** Why?\n**A:** So",
         "**Q1: Why?**\n\nA1: So",
         "1. Question: Why?\n   Answer: So",
+        "Q: Why? A: So",
         "Front: Why?\nBack: So",
         "---\nQ: Why?\nA: So\n---\n",
     ],

@@ -24,6 +24,11 @@ CONTENTS = "# Notes\n\nWelcome.\n\n## Contents\n\n- [What is A?](#a)\n- [What is
         "What is A?\n----------\nOne.\n\nWhat is B?\n----------\nTwo.\n",
         "### **What is A?** [[src](https://a.org/?x)]\nOne.\n<h3>What is B?</h3>\nTwo.\n",
         "## Basics\n\n1. What is A?\n\nOne.\n\n2. What is B?\n\nTwo.\n",
+        "## Basics\n1. ### What is A?\n\n    One.\n\n   **[Top](#top)**\n2. ### What is B?\n Two.",
+        "## Basics\n**What is A?** One.\n\n- **What is B?** – Two.\n",
+        "## Basics\nQ. What is A?\nA. One.\n\nQue 2: What is B?\nAns- Two.\n",
+        "<details>\n<summary>What is A?</summary><br><b>\n\nOne.\n</b></details>\n### What is B?\n"
+        'Two.\n<p align="right">(<a href="#top">up</a>)</p>\n',
         "## Basics\n- What is A?\n  - One.\n- What is B?\n  - Two.\n",
     ],
 )
@@ -59,6 +64,25 @@ def test_a_bold_line_is_a_card_only_where_it_is_set_off(read):
 )
 def test_on_a_page_without_questions_terms_are_cards(read, text):
     assert read(text, "notes.md").pairs == [("Epoch", "One pass."), ("Batch", "Some examples.")]
+
+
+def test_bold_terms_numbered_through_the_chapters_are_cards(read):
+    text = "## One\n1. **Epoch**\n  A pass.\n2. **Batch**\n  Some.\n## Two\n3. **Step**\n  A move."
+    assert read(text, "notes.md").fronts == ["Epoch", "Batch", "Step"]
+
+
+def test_a_template_in_one_answer_does_not_make_the_page_our_own(read):
+    text = "## Vue\n" + "".join(f"### What is {n}?\nText.\n" for n in "ABCD") + "As in {{name}}.\n"
+    assert read(text, "notes.md").pairs[3] == ("What is D?", "Text.\nAs in {{name}}.")
+
+
+def test_markup_or_a_link_to_the_answer_is_no_answer(read):
+    text = (
+        "<details><summary>Why?</summary><br><b>\n</b></details>\n\n"
+        "### How?\n[[Answer]](https://a.org/b)\n"
+    )
+    found = read(text, "notes.md")
+    assert (found.cards, list(found.skips)) == ([], [1, 4])
 
 
 def test_sections_become_tags_and_missing_answers_are_reported(read):

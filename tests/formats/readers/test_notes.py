@@ -49,6 +49,41 @@ def test_numbers_inside_an_answer_start_no_card(read):
     ]
 
 
+FOUR = ["Why pad?\nFor size.", "Why pool?\nTo shrink.", "Why clip?\nCalm.", "Why mask?\nTo hide."]
+
+
+@pytest.mark.parametrize(
+    ("gap", "card"),
+    [
+        ("\n\n", ("Uses of dropout.", "Less overfitting.")),
+        ("\n\n\n", ("to see the log, type", "git log")),
+    ],
+)
+def test_where_empty_lines_set_cards_apart_any_wording_starts_one(read, gap, card):
+    found = read(gap.join([*FOUR, "\n".join(card)]))
+    assert found.pairs[3:] == [("Why mask?", "To hide."), card]
+
+
+def test_a_second_paragraph_stays_in_its_answer(read):
+    more = "To hide.\n\nThe later tokens would otherwise give the answer away to the\nearlier ones."
+    assert read("\n\n".join([*FOUR[:3], f"Why mask?\n{more}"])).pairs[3] == ("Why mask?", more)
+
+
+def test_text_far_below_a_question_is_not_its_answer(read):
+    found = read("\n".join(FOUR) + "\nWhy wait?\n\n\n\nbuy milk, call home.\n")
+    assert (len(found.cards), list(found.skips)) == (4, [9, 13])
+
+
+def test_a_question_in_brackets_is_part_of_the_answer(read):
+    answer = 'A lookup.\nIt answers a query ("who has key 13?")'
+    assert read(f"What is a hash table?\n{answer}\n").pairs == [("What is a hash table?", answer)]
+
+
+def test_a_bold_term_needs_no_long_meaning(read):
+    found = read("- **Epoch**: one pass\n- **ReLU:** max(0, x)\n", "terms.md", format="notes")
+    assert found.pairs == [("Epoch", "one pass"), ("ReLU", "max(0, x)")]
+
+
 def test_pairs_of_lines_between_empty_lines(read):
     found = read("France\nParis\n\nPeru\nLima\n\ncat\nKatze\n")
     assert found.pairs == [("France", "Paris"), ("Peru", "Lima"), ("cat", "Katze")]
