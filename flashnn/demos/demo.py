@@ -12,6 +12,7 @@ from flashnn.demos.knobs import Knobs, Value, read_knobs
 from flashnn.errors import FlashnnError
 
 T = TypeVar("T")
+NO_CLAIM = "None of this lesson's claims applies to these knobs."
 
 
 @dataclass(frozen=True)
@@ -82,5 +83,5 @@ class Setup:
         return last
 
     def claims(self, frame: Frame) -> list[Claim]:
-        """The lesson's claims. Frames before the last may leave some out."""
+        """The lesson's claims. A frame leaves out those that do not apply, or not yet."""
         return [frame.claims[key] for key in self.lesson.claims if key in frame.claims]

@@ -111,7 +111,7 @@ class Shade:
 @dataclass
 class Plot:
     title: str
-    series: Sequence[Line | Points | Rule]  # later ones are drawn on top
+    series: Sequence[Line | Points | Rule]  # later curves are drawn on top
     x_label: str
     y_label: str
     _: KW_ONLY
@@ -237,7 +237,7 @@ class Claim:
 @dataclass
 class Frame:
     rows: Sequence[Sequence[Panel | Stack]]  # most telling first: a small screen shows one row
-    claims: Mapping[str, Claim]  # all that any lesson uses, by key
+    claims: Mapping[str, Claim]  # by key; those that the knobs give no ground for are left out
     values: Mapping[str, Any] = field(default_factory=dict)  # numbers and arrays, for --json
     status: str = ""  # where the run is, such as "epoch 40 of 200"
 

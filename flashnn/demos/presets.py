@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from flashnn.demos import registry
-from flashnn.demos.demo import Demo, Setup
+from flashnn.demos.demo import NO_CLAIM, Demo, Setup
 from flashnn.demos.knobs import Knobs, Value, read_knobs
 from flashnn.demos.report import as_text
 from flashnn.errors import FlashnnError, UsageError, did_you_mean
@@ -59,15 +59,18 @@ def _verdicts(name: str, knobs: Knobs) -> dict[str, tuple[str, bool]]:
 def failed_claims(setup: Setup) -> list[str]:
     """The lesson's claims that do not hold at the end of the run."""
     verdicts = _verdicts(setup.name, setup.knobs)
-    picked = (verdicts.get(key, (f"{key} (never stated)", False)) for key in setup.lesson.claims)
-    return [text for text, holds in picked if not holds]
+    picked = [verdicts[key] for key in setup.lesson.claims if key in verdicts]
+    return [text for text, holds in picked if not holds] if picked else [NO_CLAIM]
 
 
 def check_preset(spec: str) -> list[str]:
     """What is wrong with a preset; empty if nothing is."""
     try:
         setup = parse(spec)
-        return [f"A claim of {setup.name} does not hold: {text}" for text in failed_claims(setup)]
+        return [
+            text if text == NO_CLAIM else f"A claim of {setup.name} does not hold: {text}"
+            for text in failed_claims(setup)
+        ]
     except FlashnnError as error:
         return [str(error)]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from flashnn.demos.demo import Setup
+from flashnn.demos.demo import NO_CLAIM, Setup
 from flashnn.demos.frame import Bars, Heatmap, Line, Panel, Plot, Rule, Table, Worked, number
 from flashnn.demos.knobs import knobs_of, show
 
@@ -19,7 +19,8 @@ def _plot_lines(plot: Plot) -> list[str]:
     for series in plot.series:
         if isinstance(series, Rule) or not series.label or not series.x.size:
             continue
-        first, last = (f"({number(series.x[i])}, {number(series.y[i])})" for i in (0, -1))
+        start = int(np.isnan(series.y).argmin())  # a curve may begin with a gap
+        first, last = (f"({number(series.x[i])}, {number(series.y[i])})" for i in (start, -1))
         if series.x.size == 1:
             lines.append(f"{series.label}: at {first}")
         elif isinstance(series, Line):
@@ -31,9 +32,11 @@ def _plot_lines(plot: Plot) -> list[str]:
 
 def _heatmap_lines(heatmap: Heatmap) -> list[str]:
     values = heatmap.values
+    if np.isnan(values).all():
+        return ["NaN"]
     if values.size <= MAX_SPOKEN_CELLS:
         labels = [f"{label}: " for label in heatmap.row_labels] or [""] * len(values)
-        rows = [" ".join(map(number, row)) for row in values]
+        rows = [" ".join("·" if np.isnan(v) else number(v) for v in row) for row in values]
         columns = ["Columns: " + " ".join(heatmap.column_labels)] if heatmap.column_labels else []
         return columns + [label + row for label, row in zip(labels, rows, strict=True)]
     low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
@@ -70,7 +73,7 @@ def as_text(setup: Setup) -> str:
         f"{'Holds' if claim.holds else 'Does not hold'}: {claim.text}"
         for claim in setup.claims(last)
     )
-    return "\n\n".join([*blocks, "\n".join(verdicts)]).rstrip()
+    return "\n\n".join([*blocks, "\n".join(verdicts) or NO_CLAIM])
 
 
 def _plain(value: Any) -> Any:

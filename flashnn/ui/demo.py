@@ -1,5 +1,6 @@
 """The screen that runs any demo."""
 
+import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar
@@ -95,7 +96,11 @@ class DemoScreen(Screen[None]):
         yield Footer(show_command_palette=False, compact=True)
 
     def on_mount(self) -> None:
+        gc.freeze()  # a collection that walks the whole app would take longer than a frame
         self._begin(self.playback)
+
+    def on_unmount(self) -> None:
+        gc.unfreeze()
 
     def _begin(self, playback: Playback) -> None:
         self._opened_with = playback.setup

@@ -28,15 +28,14 @@ def assert_runs(setup):
     frames = list(setup.frames())
     assert 1 <= len(frames) <= 300
     assert all(frame.rows and all(frame.rows) for frame in frames)
-    for lesson in setup.demo.lessons.values():
-        assert set(lesson.claims) <= set(frames[-1].claims)
+    assert frames[-1].claims
 
 
 @every_demo
 def test_lessons_hold_whatever_the_seed(name):
     for lesson in registry.load(name).lessons:
         setup = set_up(name, [f"lesson={lesson}"])
-        assert setup.lesson.claims
+        assert len(setup.claims(setup.final_frame())) == len(setup.lesson.claims) > 0
         seeded = "seed" in dict(setup.knobs)
         for variant in [setup.changed({"seed": s}) for s in range(3)] if seeded else [setup]:
             assert failed_claims(variant) == [], f"lesson={lesson} {variant.knobs}"

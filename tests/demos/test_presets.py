@@ -132,3 +132,32 @@ def test_a_run_is_computed_as_it_is_watched_and_judged_at_its_end(installed):
     playback.back()
     assert playback.frame.panels[0].series[0].y.size == 30
     assert not playback.is_judged
+
+
+def claim_texts(spec):
+    return [claim["text"] for claim in as_json(parse(spec))["claims"]]
+
+
+def test_claims_are_only_about_curves_that_are_drawn():
+    [claim] = claim_texts("slope lesson=derivative curves=tanh")
+    assert claim.startswith("1 − tanh²")
+    assert "sigmoid" not in claim_texts("slope lesson=relu curves=relu")[0]
+    assert claim_texts("slope lesson=steeper curves=relu") == []
+    [problem] = check_preset("slope lesson=steeper curves=relu")
+    assert "applies to these knobs" in problem
+    assert describe("slope lesson=steeper curves=relu").endswith(problem)
+
+
+def test_runs_that_start_in_the_deep_valley_have_not_escaped():
+    assert claim_texts("minibatch start=1.3")[0].endswith(": 0 of 20")
+
+
+def test_a_pooling_claim_is_about_the_marked_window():
+    setup = parse("pooling lesson=average")
+    [claim] = setup.claims(list(setup.frames())[setup.lesson.start])
+    assert claim.text.endswith("8 in, 2 out")
+
+
+@pytest.mark.parametrize("name", ["autoencoder", "conv-matrix", "gates", "stride-padding"])
+def test_a_blank_is_not_described_as_nan(name):
+    assert "NaN" not in describe(name)

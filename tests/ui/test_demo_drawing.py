@@ -75,6 +75,12 @@ def test_a_point_stands_level_with_its_tick(log, ends, at):
     assert lines[-1][line.index("X")] == "2"
 
 
+def test_powers_of_ten_share_one_notation():
+    plot = Plot("t", [], "x", "y", y_range=(1e-6, 1), log_y=True)
+    labels = [line.split("┤")[0].strip() for line in drawn(alone(plot), 60, 11) if "┤" in line]
+    assert labels == ["1", "1e-3", "1e-6"]
+
+
 def test_a_curve_that_blows_up_says_so():
     curves = [Line("a", range(3), [1, 1e200, np.inf]), Line("b", range(3), [1, 1e200, np.nan])]
     text = "".join(drawn(alone(Plot("t", curves, "x", "y", log_y=True))))

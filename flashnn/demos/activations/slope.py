@@ -28,7 +28,8 @@ class SlopeKnobs(Knobs):
     ] = choice("tanh+sigmoid", "The functions that are drawn")
 
 
-def claims(x: float) -> dict[str, Claim]:
+def claims(x: float, drawn: list[str]) -> dict[str, Claim]:
+    """Those about the curves that are drawn."""
     at = np.array(x)
     value = {name: float(f.value(at)) for name, f in ACTIVATIONS.items()}
     slope = {name: float(f.slope(at)) for name, f in ACTIVATIONS.items()}
@@ -41,55 +42,69 @@ def claims(x: float) -> dict[str, Claim]:
     against = f"{tanh:.2f} against {sigmoid:.2f}"
     if min(tanh, sigmoid) < 0.1 or abs(tanh - sigmoid) < 0.01:
         against = f"{number(tanh)} against {number(sigmoid)}"
-    return {
-        "steeper": Claim(f"tanh is steeper than sigmoid here: {against}", tanh > sigmoid),
-        "flatter": Claim(f"tanh is flatter than sigmoid here: {against}", tanh < sigmoid),
-        "saturated": Claim(
-            f"Both saturate here, with slopes under 0.05: {number(tanh)} and {number(sigmoid)}",
-            max(tanh, sigmoid) < 0.05,
-        ),
-        "tanh-range": Claim(
-            f"tanh stays between -1 and 1: from {t.min():.4f} to {t.max():.4f} on this plot",
-            np.all(np.abs(t) < 1),
-        ),
-        "sigmoid-range": Claim(
-            f"sigmoid stays between 0 and 1: from {s.min():.3f} to {s.max():.3f} on this plot",
-            np.all((s > 0) & (s < 1)),
-        ),
-        "centred": Claim(
-            f"tanh is centred on zero, sigmoid is not: means {abs(t.mean()):.2f}, {s.mean():.2f}",
-            abs(t.mean()) < 1e-9 < s.mean(),
-        ),
-        "rescaled": Claim(
-            f"tanh(x) = 2σ(2x) − 1: {number(value['tanh'])} and {number(rescaled)}",
-            np.isclose(value["tanh"], rescaled),
-        ),
-        "sigmoid-slope": Claim(
-            f"σ(1 − σ) = {number(value['sigmoid'])} × {number(1 - value['sigmoid'])} "
-            f"is the measured slope, {number(measured)}",
-            np.isclose(value["sigmoid"] * (1 - value["sigmoid"]), measured),
-        ),
-        "tanh-slope": Claim(
-            f"1 − tanh² = 1 − {number(value['tanh'] ** 2)} "
-            f"is the measured slope, {number(measured_tanh)}",
-            np.isclose(1 - value["tanh"] ** 2, measured_tanh),
-        ),
-        "relu-passes": Claim(
-            f"ReLU passes the whole gradient here: slope {relu:g}, sigmoid {number(sigmoid)}",
-            relu == 1,
-        ),
-        "relu-dead": Claim(
-            f"ReLU passes nothing here: output {value['relu']:g}, slope {relu:g}", relu == 0
-        ),
-        "leaks": Claim(
-            f"Leaky ReLU passes more gradient here: {slope['leaky-relu']:g} against {relu:g}",
-            slope["leaky-relu"] > relu,
-        ),
-        "corner": Claim(
-            f"ReLU has a corner here: slope {left:.0f} on the left, {right:.0f} on the right",
-            abs(left - right) > 0.5,
-        ),
+    beside = f", sigmoid {number(sigmoid)}" if "sigmoid" in drawn else ""
+    by_curves = {
+        "tanh+sigmoid": {
+            "steeper": Claim(f"tanh is steeper than sigmoid here: {against}", tanh > sigmoid),
+            "flatter": Claim(f"tanh is flatter than sigmoid here: {against}", tanh < sigmoid),
+            "saturated": Claim(
+                f"Both saturate here, with slopes under 0.05: {number(tanh)} and {number(sigmoid)}",
+                max(tanh, sigmoid) < 0.05,
+            ),
+            "centred": Claim(
+                f"tanh is centred on zero, sigmoid is not: "
+                f"means {abs(t.mean()):.2f}, {s.mean():.2f}",
+                abs(t.mean()) < 1e-9 < s.mean(),
+            ),
+            "rescaled": Claim(
+                f"tanh(x) = 2σ(2x) − 1: {number(value['tanh'])} and {number(rescaled)}",
+                np.isclose(value["tanh"], rescaled),
+            ),
+        },
+        "tanh": {
+            "tanh-range": Claim(
+                f"tanh stays between -1 and 1: from {t.min():.4f} to {t.max():.4f} on this plot",
+                np.all(np.abs(t) < 1),
+            ),
+            "tanh-slope": Claim(
+                f"1 − tanh² = 1 − {number(value['tanh'] ** 2)} "
+                f"is the measured slope, {number(measured_tanh)}",
+                np.isclose(1 - value["tanh"] ** 2, measured_tanh),
+            ),
+        },
+        "sigmoid": {
+            "sigmoid-range": Claim(
+                f"sigmoid stays between 0 and 1: from {s.min():.3f} to {s.max():.3f} on this plot",
+                np.all((s > 0) & (s < 1)),
+            ),
+            "sigmoid-slope": Claim(
+                f"σ(1 − σ) = {number(value['sigmoid'])} × {number(1 - value['sigmoid'])} "
+                f"is the measured slope, {number(measured)}",
+                np.isclose(value["sigmoid"] * (1 - value["sigmoid"]), measured),
+            ),
+        },
+        "relu": {
+            "relu-passes": Claim(
+                f"ReLU passes the whole gradient here: slope {relu:g}{beside}",
+                relu == 1,
+            ),
+            "relu-dead": Claim(
+                f"ReLU passes nothing here: output {value['relu']:g}, slope {relu:g}", relu == 0
+            ),
+            "corner": Claim(
+                f"ReLU has a corner here: slope {left:.0f} on the left, {right:.0f} on the right",
+                abs(left - right) > 0.5,
+            ),
+        },
+        "relu+leaky-relu": {
+            "leaks": Claim(
+                f"Leaky ReLU passes more gradient here: {slope['leaky-relu']:g} against {relu:g}",
+                slope["leaky-relu"] > relu,
+            ),
+        },
     }
+    shown = (group for about, group in by_curves.items() if set(about.split("+")) <= set(drawn))
+    return {key: claim for group in shown for key, claim in group.items()}
 
 
 def run(knobs: SlopeKnobs) -> Frame:
@@ -106,7 +121,7 @@ def run(knobs: SlopeKnobs) -> Frame:
             Line(f"{name} {height:.2f}", XS, f.value(XS), color),
             Points("", x, height, color),
         ]
-        tangents.append(tangent(knobs.x, height, slope, 2.5))
+        tangents.append(tangent(knobs.x, height, slope, 3))
         slopes += [
             Line(f"{name} {number(slope, 2)}", XS, f.slope(XS), color),
             Points("", x, slope, color),
@@ -115,13 +130,13 @@ def run(knobs: SlopeKnobs) -> Frame:
     def move(to: float, _: float) -> dict[str, float]:
         return {"x": round(to, 1)}
 
-    y_range = (-1, 5) if any("relu" in name for name in names) else (-1.05, 1.25)
+    y_range = (-1, 5) if any("relu" in name for name in names) else (-1.5, 1.5)
     return Frame(
         [
             [
                 Plot(
                     f"Value at x = {knobs.x:g}",
-                    [*curves, *tangents],
+                    [*tangents, *curves],
                     "x",
                     "f",
                     x_range=(-5, 5),
@@ -131,7 +146,7 @@ def run(knobs: SlopeKnobs) -> Frame:
                 Plot(f"Slope at x = {knobs.x:g}", slopes, "x", "f′", y_range=(0, 1), click=move),
             ],
         ],
-        claims(knobs.x),
+        claims(knobs.x, names),
         {"x": knobs.x, **values},
     )
 

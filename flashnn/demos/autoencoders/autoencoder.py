@@ -21,7 +21,7 @@ class AutoencoderKnobs(Knobs):
     width: int = slider(7, 1, PIXELS, "Numbers in the bottleneck")
     noise: float = slider(0, 0, 0.6, "Noise added to each input", step=0.05)
     target: Literal["input", "clean"] = choice("input", "What the output is trained to match")
-    show: Literal[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, "odd"] = choice(3, "The input that is shown")
+    show: Literal[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, "odd"] = choice(2, "The input that is shown")
     seed: int = seed()
 
 

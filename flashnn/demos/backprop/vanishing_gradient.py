@@ -94,6 +94,10 @@ def run(knobs: DepthKnobs) -> Frame:
         "quarter": Claim(
             f"No slope is above 1/4: the largest is {number(slopes.max())}", slopes.max() <= 0.25
         ),
+        "unsaturated": Claim(
+            f"The neurons are far from saturated: their mean slope is {number(slopes.mean(), 2)}",
+            slopes.mean() > 0.9,
+        ),
         "frozen": Claim(
             f"Layer 1 hardly learns: its update is {number(updates[0] / updates[-1])} "
             "times the last layer's",
@@ -121,8 +125,13 @@ DEMO = Demo(
         "slopes": Lesson("Each layer back multiplies by a small slope.", ["quarter", "vanishes"]),
         "frozen": Lesson("The first layer's weights barely move.", ["vanishes", "frozen"]),
         "tanh": Lesson(
-            "With smallish weights tanh loses the gradient too, only more slowly.",
-            ["beats-sigmoid", "vanishes"],
+            "With the same weights, the tanh line falls far more slowly.",
+            ["beats-sigmoid"],
+            {"activation": "tanh"},
+        ),
+        "small-weights": Lesson(
+            "Small weights make even tanh lose the gradient. Raise scale to 1.",
+            ["vanishes", "unsaturated"],
             {"activation": "tanh", "depth": 20, "scale": 0.7},
         ),
         "relu": Lesson(

@@ -156,9 +156,7 @@ def frame(knobs: NeuronKnobs, w: Array, bias: float, turns: int) -> Frame:
         ),
         "probability": Claim(f"The output can be a probability: 0 < {number(y)} < 1", 0 < y < 1),
     }
-    if targets is None:
-        claims |= dict.fromkeys(("solves", "impossible", "learned"), Claim("No task is set", False))
-    else:
+    if targets is not None:
         before = cases_right(np.array([knobs.w1, knobs.w2]), knobs.bias, targets)
         claims |= task_claims(task, w, bias, before, turns)
     title = "The neuron at ◆" if targets is None else f"The four cases of {task.upper()}"

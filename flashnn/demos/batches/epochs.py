@@ -13,6 +13,7 @@ from flashnn.demos.nn.images import noisy_digits
 from flashnn.demos.nn.losses import cross_entropy
 from flashnn.demos.nn.network import Network, mlp
 from flashnn.demos.nn.optimizers import GradientDescent
+from flashnn.text import plural
 
 EXAMPLES, RATE, MAX_FRAMES = 240, 0.1, 30
 Batch = NDArray[np.int64]
@@ -67,11 +68,11 @@ def run(knobs: EpochKnobs) -> Iterator[Frame]:
         losses.append(loss_on_all(network))
         lines = [
             "Random weights, then each epoch:",
-            f"shuffle, cut into {total // knobs.epochs} batches,",
+            f"shuffle, cut into batches of {knobs.batch},",
             "and for each batch:",
-            f"  forward   {forward} predictions",
+            f"  forward   {plural(forward, 'prediction')}",
             f"  loss      {number(loss)}",
-            f"  backward  {backward} error signals",
+            f"  backward  {plural(backward, 'error signal')}",
             f"  update    number {done}",
             f"Epochs complete: {uses.min():.0f} of {knobs.epochs}",
         ]

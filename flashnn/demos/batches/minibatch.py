@@ -99,14 +99,15 @@ class Noise:
 
 def run_claims(paths: Array, loss: float, lowest: float) -> dict[str, Claim]:
     """`paths` has a row for each update and a column for each run."""
-    deep = int(np.sum((paths[-1] > RIDGE) & (paths[-1] < WS[-1])))
-    shallow = int(np.sum((paths[-1] < RIDGE) & (paths[-1] > WS[0])))
+    ends = paths[-1][paths[0] < RIDGE]  # of the runs that started in the shallow valley
+    deep = int(np.sum((ends > RIDGE) & (ends < WS[-1])))
+    shallow = int(np.sum((ends < RIDGE) & (ends > WS[0])))
     spread, earlier = paths[-1].std(), paths[len(paths) // 4].std()
     jitter = np.abs(paths[-1] - paths[-2]).mean()
     return {
         "escapes": Claim(
-            f"Most runs escape to the deep valley: {deep} of {RUNS}",
-            paths[0, 0] < RIDGE and deep > RUNS / 2,
+            f"Most runs cross from the shallow valley to the deep one: {deep} of {RUNS}",
+            deep > RUNS / 2,
         ),
         "stuck": Claim(
             f"All runs stay in the shallow valley: {shallow} of {RUNS}", shallow == RUNS
@@ -119,7 +120,7 @@ def run_claims(paths: Array, loss: float, lowest: float) -> dict[str, Claim]:
             f"The weights never rest: the last step was {jitter:.3f}", jitter > 0.005
         ),
         "settles": Claim(
-            f"The runs settle: their spread falls from ±{earlier:.3f} to ±{spread:.3f}",
+            f"The runs settle to under half their spread: ±{earlier:.3f} early, ±{spread:.3f} now",
             spread < earlier / 2,
         ),
     }

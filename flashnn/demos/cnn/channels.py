@@ -8,6 +8,7 @@ from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Stack, Worked
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.images import convolve, digit
+from flashnn.text import plural
 
 SIZE = 9
 
@@ -57,8 +58,8 @@ def run(knobs: ChannelKnobs) -> Frame:
     panels: list[Heatmap | Stack] = [
         Stack([Heatmap("3 input channels", side_by_side(image, 3)), Worked("Shapes", shapes)]),
         Heatmap(
-            f"{len(maps)} output maps, from random filters",
-            side_by_side(maps, 4),
+            f"Output: {plural(len(maps), 'map')}, from random filters",
+            side_by_side(maps, max(2, (len(maps) + 1) // 2)),
             limits=(-limit, limit),
         ),
     ]

@@ -81,7 +81,7 @@ DEMO = Demo(
         "grid": Lesson(
             "Scrambled, neighbours mean nothing. Turn scramble off.",
             ["struggles"],
-            {"scramble": True},
+            {"scramble": True, "rate": 0.02},
         ),
     },
 )

@@ -53,15 +53,12 @@ def run(knobs: PoolingKnobs) -> Iterator[Frame]:
     changed = int(np.sum(~np.isclose(pooled, unmoved)))
     mirrored = patches(image, size, size)[:, :, ::-1, ::-1].swapaxes(1, 2)
     turned = pool(mirrored.reshape(len(pooled) * size, -1), size, knobs.mode)
-    peak = f"{number(image.max())} in, {number(pooled.max())} out"
     shapes = "{}×{} becomes {}×{}".format(*image.shape, *pooled.shape)
     claims = {
         "shrinks": Claim(
             f"The map shrinks: {shapes}, {image.size} values to {pooled.size}",
             pooled.size < image.size,
         ),
-        "keeps": Claim(f"The strongest response survives: {peak}", pooled.max() == image.max()),
-        "dilutes": Claim(f"The strongest response is diluted: {peak}", pooled.max() < image.max()),
         "unweighted": Claim(
             "No place in a window has its own weight: reversing each changes "
             f"{np.sum(~np.isclose(turned, pooled))} cells",
@@ -77,6 +74,14 @@ def run(knobs: PoolingKnobs) -> Iterator[Frame]:
     limits = (min(image.min(), 0), max(image.max(), 1))
     for step, (row, column) in enumerate(np.ndindex(pooled.shape), start=1):
         tile = patches(image, size, size)[row, column].ravel()
+        peak, result = tile.max(), pooled.item(row, column)
+        change = f"{number(peak)} in, {number(result)} out"
+        in_window = {
+            "keeps": Claim(f"This window's strongest response survives: {change}", result == peak),
+            "dilutes": Claim(
+                f"This window's strongest response is diluted: {change}", result < peak
+            ),
+        }
         rule = f"max({', '.join(map(number, tile))})"
         if knobs.mode == "average":
             rule = f"({' + '.join(map(factor, tile))}) / {len(tile)}"
@@ -88,12 +93,10 @@ def run(knobs: PoolingKnobs) -> Iterator[Frame]:
                     Heatmap(
                         "Pooled", pooled, limits=limits, numbers=numbers, window=(row, column, 1, 1)
                     ),
-                    Worked(
-                        "This window", [rule, f"= {number(pooled.item(row, column))}"], highlight=1
-                    ),
+                    Worked("This window", [rule, f"= {number(result)}"], highlight=1),
                 ]
             ],
-            claims,
+            claims | in_window,
             {"input": image, "pooled": pooled},
             f"window {step} of {pooled.size}",
         )

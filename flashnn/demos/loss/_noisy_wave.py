@@ -8,6 +8,7 @@ from flashnn.demos.nn.network import Dense, Network
 from flashnn.demos.nn.optimizers import Adam
 
 XS = np.linspace(-1, 1, 121)[:, None]
+FEW = 40  # more large points than this would hide the curves
 STEEPNESS = 15  # steep neurons can bend between neighbouring examples
 
 
@@ -62,6 +63,6 @@ class Fit:
         series: list[Line | Points] = [
             Line("truth", XS, np.sin(np.pi * XS), "grey", dashed=True),
             Line("network", XS, self.predict(XS), "blue"),
-            Points("data", x, y, "orange"),
+            Points("data", x, y, "orange", "●" if len(x) <= FEW else "."),
         ]
         return Plot(title, series, "x", "y", y_range=(-1.8, 1.8))

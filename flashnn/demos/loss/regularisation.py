@@ -81,7 +81,7 @@ def run(knobs: RegularisationKnobs) -> Iterator[Frame]:
                     [*lines, Line("all on", XS, whole, "blue")],
                     "x",
                     "y",
-                    y_range=(-2, 2),
+                    y_range=(-1.4, 1.4),
                 ),
             ]
         yield Frame(
@@ -110,7 +110,7 @@ DEMO = Demo(
         "masks": Lesson(
             "Each draw drops other neurons and gives another curve.",
             ["scale", "averages"],
-            {"dropout": 0.2, "view": "masks"},
+            {"dropout": 0.5, "view": "masks"},
         ),
     },
 )

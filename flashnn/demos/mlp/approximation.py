@@ -88,7 +88,6 @@ def claims(knobs: ApproximationKnobs, network: Network, errors: list[float]) -> 
         "outside": Claim(
             f"Outside the interval it is lost: worst error {number(outside)}", outside > 5 * CLOSE
         ),
-        "missed": Claim("Set view to training to compare", False),
     }
 
 

@@ -150,7 +150,6 @@ def run(knobs: HiddenKnobs) -> Iterator[Frame]:
             )
         else:
             second = second_picture(knobs.view, learner, x, labels)
-            claims["deep-loses"] = Claim("Set view to shallow to compare", False)
         title = f"Depth {knobs.depth}, width {knobs.width}: {accuracy:.0%}"
         yield Frame(
             [[class_map(title, scores, x, labels[:, 0] == 1), second]],

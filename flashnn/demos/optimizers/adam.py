@@ -78,12 +78,13 @@ def race_claims(losses: Mapping[str, Array]) -> dict[str, Claim]:
     adam, plain = losses["Adam"], losses["descent"]
     early = min(EARLY, len(adam) - 1)
     start, end = (f"loss {number(adam[t])} against {number(plain[t])}" for t in (early, -1))
-    momentum = Claim("Turn momentum on to compare", False)
+    claims = {}
     if (heavy := losses.get("momentum")) is not None:
         against = f"loss {number(heavy[-1])} against {number(plain[-1])}"
-        momentum = Claim(f"Momentum ends lower than descent: {against}", heavy[-1] < plain[-1])
-    return {
-        "momentum": momentum,
+        claims["momentum"] = Claim(
+            f"Momentum ends lower than descent: {against}", heavy[-1] < plain[-1]
+        )
+    return claims | {
         "behind": Claim(
             f"Adam trails descent at step {early}: {start}", adam[early] > plain[early]
         ),
@@ -124,7 +125,7 @@ def moment_claims(seen: Moments, knobs: AdamKnobs) -> dict[str, Claim]:
             abs(usual[1] / knobs.rate - 1) < 0.02,
         ),
         "memory": Claim(
-            f"Raw m gets 63% of the way to g in {lag} steps; 1 / (1 − β₁) = {number(memory)}",
+            f"Raw m is 63% of the way to g at step {lag}; 1 / (1 − β₁) = {number(memory)}",
             np.ptp(g) == 0 and abs(lag - memory) <= 1,
         ),
         "corrected": Claim(

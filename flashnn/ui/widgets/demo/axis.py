@@ -84,6 +84,11 @@ class Axis:
 
     def _labelled(self, values: list[float]) -> list[tuple[float, str]]:
         shares = self.share(values).clip(0, 1).tolist()
+        if self.log and any("e" in number(value) for value in values):  # one notation for all
+            powers = np.log10(values)
+            if np.allclose(powers, powers.round(), rtol=0):
+                labels = [f"1e{round(n)}" if round(n) else "1" for n in powers]
+                return list(zip(shares, labels, strict=True))
         for digits in (3, 5, 10):
             labels = [with_minus(number(value, digits)) for value in values]
             if len(set(labels)) == len(labels):
@@ -102,16 +107,18 @@ class Axis:
                 first = math.floor(self.low / step * apart + OVERHANG)
                 last = math.ceil(self.high / step * apart - OVERHANG)
                 if last - first < cells:
+                    spare = cells - 1 - (last - first)
+                    below = spare // 2 if self.low < 0 < self.high and not self.log else 0
                     ends = (self.low / step - 1e-6, self.high / step + 1e-6)
                     low, high = ends if self._is_limited else (first / apart, last / apart)
                     ticks = range(math.ceil(low), math.floor(high) + 1)
                     wanted = min(max(cells / closest / 1.3, 3), 6)
                     flaws = (
-                        abs(len(ticks) - wanted) + (multiple in (2.5, 25)) + 3 * (len(ticks) < 3)
+                        abs(len(ticks) - wanted) + (multiple in (2.5, 25)) + 5 * (len(ticks) < 3)
                     )
-                    merit = (last - first) / cells - 0.04 * flaws
+                    merit = (last - first) / cells - 0.03 * flaws
                     if len(ticks) > 1:
-                        yield Grid(merit, step / apart, first, [n * step for n in ticks])
+                        yield Grid(merit, step / apart, first - below, [n * step for n in ticks])
                     break
 
     def spread_over(self, cells: int, closest: int) -> list[tuple[float, str]]:

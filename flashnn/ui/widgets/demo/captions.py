@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len
 
+from flashnn.demos.demo import NO_CLAIM
 from flashnn.demos.frame import Claim, with_minus
 from flashnn.ui.widgets.demo.canvas import BOLD, Canvas
 from flashnn.ui.widgets.demo.painted import Painted
@@ -66,6 +67,8 @@ class Claims(Painted):
                 sign, text, color, ink = "✗", f"Not so: {claim.text}", "red", palette.named["red"]
             for row, piece in enumerate(wrapped(with_minus(text), width - 2)):
                 lines.append(("" if row else sign, palette.named[color] + BOLD, piece.strip(), ink))
+        if self._judged and not lines:
+            lines.append(("", palette.muted, NO_CLAIM, palette.muted))
         height = max(self._tallest.get(width, self._count), len(lines))
         self.styles.height = self._tallest[width] = height
         canvas = Canvas(width, height, palette)

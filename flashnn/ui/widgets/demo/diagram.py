@@ -6,7 +6,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from flashnn.demos.frame import Array, Diagram, with_minus
-from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, dashes, trace
+from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, Indices, dashes
 from flashnn.ui.widgets.demo.palette import mix
 
 WEAK = 0.35  # of the largest weight; weaker edges are dim
@@ -29,8 +29,20 @@ def node_height(diagram: Diagram) -> int:
     return max((node.count("\n") + 1 for layer in diagram.layers for node in layer), default=1)
 
 
+def _straight_dots(ends: Array, dashed: bool) -> tuple[Indices, Indices]:
+    """The dots of many short lines, each given as x₀, y₀, x₁, y₁."""
+    x0, y0, x1, y1 = ends.T
+    lengths = np.maximum(np.abs(x1 - x0), np.abs(y1 - y0)).clip(min=1)
+    most = int(lengths.max(initial=0)) + 1
+    inked = (np.arange(most) <= lengths[:, None]) & (dashes(most) | (not dashed))
+    line, step = np.nonzero(inked)
+    x = x0[line] + step * ((x1 - x0) / lengths)[line]
+    y = y0[line] + step * ((y1 - y0) / lengths)[line]
+    return np.rint(x).astype(np.int64), np.rint(y).astype(np.int64)
+
+
 def _edges(area: Canvas, ends: Array, weights: Array | None) -> None:
-    """`ends[i, j]` is x₀, y₀, x₁, y₁ in dots. Edges that look alike are traced as one path."""
+    """`ends[i, j]` is x₀, y₀, x₁, y₁ in dots. Edges that look alike are drawn at once."""
     palette = area.palette
     kinds = [(np.ones(ends.shape[:2], dtype=bool), palette.faint, False)]
     if weights is not None and weights.shape == ends.shape[:2]:
@@ -41,10 +53,7 @@ def _edges(area: Canvas, ends: Array, weights: Array | None) -> None:
             for sign, hue, dashed in ((weights > 0, "blue", False), (weights < 0, "orange", True))
         ]
     for chosen, ink, dashed in kinds:
-        path = np.pad(ends[chosen], ((0, 0), (0, 2)), constant_values=np.nan).reshape(-1, 2)
-        x, y = trace(path[:, 0], path[:, 1], 2 * area.width, 4 * area.height)
-        inked = dashes(len(x)) | (not dashed)
-        area.dots(x[inked], y[inked], ink)
+        area.dots(*_straight_dots(ends[chosen], dashed), ink)
 
 
 def _node(area: Canvas, x: int, y: int, width: int, text: str, active: bool) -> None:
@@ -72,7 +81,7 @@ def draw_diagram(canvas: Canvas, diagram: Diagram) -> None:
         for layer in diagram.layers
     ]
     for i, (before, after) in enumerate(pairwise(ys)):
-        starts, stops = 4 * before[:, None] + 1.5, 4 * after + 1.5
+        starts, stops = 4 * before[:, None] + 2, 4 * after + 2
         ends = np.broadcast_arrays(2 * (xs[i] + widths[i]), starts, 2 * xs[i + 1] - 1, stops)
         _edges(area, np.stack(ends, axis=-1), diagram.weights[i] if diagram.weights else None)
     for i, layer in enumerate(diagram.layers):

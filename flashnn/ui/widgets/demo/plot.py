@@ -26,6 +26,11 @@ class Pen:
     mark: str = ""
 
     @property
+    def is_guide(self) -> bool:
+        """A plain line, such as a tangent."""
+        return isinstance(self.series, Line) and self.series.color == "plain"
+
+    @property
     def sample(self) -> str:
         if isinstance(self.series, Points):
             return "⠪" if self.series.marker == "." else self.series.marker
@@ -50,7 +55,7 @@ def _pens(plot: Plot, palette: Palette) -> list[Pen]:
     colors = cycle([c for c in SERIES_COLORS if c not in taken] or SERIES_COLORS)
     pens = [Pen(series, palette.named[series.color or next(colors)]) for series in plot.series]
     lines = [pen for pen in pens if isinstance(pen.series, Line) and pen.series.label]
-    lines = [pen for pen in lines if pen.series.color != "plain"]  # guides, such as tangents
+    lines = [pen for pen in lines if not pen.is_guide]
     solid = [pen for pen in lines if isinstance(pen.series, Line) and not pen.series.dashed]
     for alike in (solid, [pen for pen in lines if pen not in solid]):
         if len(alike) > 1:
@@ -75,7 +80,8 @@ def _heading(canvas: Canvas, plot: Plot, pens: list[Pen]) -> int:
         x += width + 2
         return x - width - 2, y
 
-    for label, pen in {pen.label: pen for pen in pens if pen.label}.items():
+    guides_last = sorted(pens, key=lambda pen: pen.is_guide)
+    for label, pen in {pen.label: pen for pen in guides_last if pen.label}.items():
         entry = with_minus(f"{pen.sample} {label}")
         canvas.write(*place(cell_len(entry)), entry, pen.ink)
     if plot.shade:
@@ -163,11 +169,13 @@ class Area:
             self.canvas.chars[cells], self.canvas.ink[cells] = marker, ink + BOLD
 
     def draw(self, pens: list[Pen]) -> None:
-        """Guides, then curves, then the curves' marks, then points."""
+        """Rules and fine dots, then curves, then the curves' marks, then the other points."""
         marks = []
         for pen in pens:
             if isinstance(pen.series, Rule):
                 self.rule(pen.series, pen.ink)
+            elif isinstance(pen.series, Points) and pen.series.marker == ".":
+                self.points(pen.series, pen.ink)
         for index, pen in enumerate(pens):
             if isinstance(pen.series, Line):
                 cells = self.line(pen.series, pen, 0.25 + 0.6 * index / len(pens))
@@ -175,7 +183,7 @@ class Area:
         for mark in marks:
             self.canvas.write(*mark)
         for pen in pens:
-            if isinstance(pen.series, Points):
+            if isinstance(pen.series, Points) and pen.series.marker != ".":
                 self.points(pen.series, pen.ink)
 
 
