@@ -32,15 +32,17 @@ _STYLED = re.compile(
 _MARKUP = re.compile(r"[<&\\\[\n\t\xa0`]").search
 _MATH = re.compile(
     r"\\\((?P<inline>(?:(?!\\\().)*?)\\\)|\[\$\](?P<old_inline>(?:(?!\[\$\]).)+?)\[/\$\]"
-    r"|\\\[(?P<display>(?:\\\\|(?!\\\[).)+?)\\\]|\[\$\$\](?P<old>(?:(?!\[\$\$\]).)+?)\[/\$\$\]"
+    r"|\\\[(?P<display>(?:\\[^][]|[^\\])++)\\\]|\[\$\$\](?P<old>(?:(?!\[\$\$\]).)+?)\[/\$\$\]"
     r"|\$\$(?P<dollars>[^$]+)\$\$|\[latex\](?P<latex>(?:(?!\[latex\]).)+?)\[/latex\]"
     r"|<anki-mathjax(?P<block>[^<>]*)>(?P<element>[^<]+)</anki-mathjax>"
     r"|\$(?P<as_is>(?=[^\s$])[^$<>\n]*[^\s$<>\\])\$(?!\d)"
-    r"|\[sound:(?P<sound>[^][]+)\]",
+    r"|\[sound:(?P<sound>[^][]+)\]|(?P<breaks>(?<!\\)(?:\\\\)++(?=\[))",
     re.DOTALL,
 )
 _CODE = re.compile(r"(<pre\b.*?(?:</pre>|\Z)|<code\b.*?(?:</code>|\Z))", re.DOTALL | re.IGNORECASE)
 _EMPTY_LINK = re.compile(r"<a\s[^<>]*+>(?:\s|</?(?:svg|path|span)\b[^<>]*+>)*+</a>")
+# Anki's editor puts a sub-list after its item, and not inside it.
+_BEFORE_SUBLIST = re.compile(r"</li>(?=\s*<[ou]l[\s>])", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\s(src|alt)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}")
 _EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s++)(?![-*+>|`]|\d+\.)")
@@ -71,7 +73,8 @@ class _Conversion:
             pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
             html = "".join(pieces)
         if STRUCTURES.search(html) or (not hidden and re.search("display: *none|hidden", html)):
-            html = self._walk(_EMPTY_LINK.sub("", html), for_converter=True)
+            html = _BEFORE_SUBLIST.sub("", _EMPTY_LINK.sub("", html))
+            html = self._walk(html, for_converter=True)
             markdown = _converter(hidden)(html).replace(_BACKSLASH, "\\")
             markdown = _TRAILING.sub("", markdown)
         else:
@@ -96,6 +99,8 @@ class _Conversion:
 
     def _math(self, found: re.Match[str]) -> str:
         kind = found.lastgroup or ""
+        if kind == "breaks":  # as in \\[2mm], which opens no formula
+            return found[0]
         if kind == "sound":
             return self._keep(link_to(unescape(found[kind])))
         if kind == "as_is":
@@ -154,14 +159,15 @@ class _Conversion:
 def _split(html: str) -> tuple[list[str], list[tuple[str, str, str]]]:
     """The texts, and between each two a tag: as written, its slash, and its name."""
     parts = TAG.split(html)
-    texts, tags = [parts[0]], []
+    runs, tags = [[parts[0]]], []
     for at in range(1, len(parts), 4):
         tag, closing, name, text = parts[at : at + 4]
         if is_tag(name, html):
             tags.append((tag, closing, name.lower()))
-            texts.append(text)
+            runs.append([text])
         else:
-            texts[-1] += tag + text
+            runs[-1] += tag, text
+    texts = list(map("".join, runs))
     return [unescape(text) for text in texts] if "&" in html else texts, tags
 
 

@@ -32,6 +32,7 @@ class _Known(NamedTuple):
     ids: Integers
     own_at: Integers  # the time of the user's latest act in flashnn
     imported_at: Integers
+    imported_answer_at: Integers
     own_suspension: Any
 
 
@@ -53,8 +54,11 @@ def merge_history(
     at = np.maximum(standing.changed_at, last_at + 1)
     reviewed_at = np.where(last_at > 0, last_at, standing.reviewed_at)
     current = (known.own_at <= reviewed_at) & (at + _CLOCK_SLACK >= known.imported_at)
+    current &= last_at >= known.imported_answer_at
     at = np.maximum(at, np.maximum(known.imported_at, known.own_at) + 1)
     card: Any = Progress._make(states)
+    # A deck that was shared without its scheduling calls every card new.
+    current &= (standing.outcome.phase != Phase.NEW) | (last_at > 0) | (card.phase == Phase.NEW)
     moved = np.any([getattr(card, n) != getattr(standing.outcome, n) for n in Outcome._fields], 0)
     act = np.where(standing.outcome.phase == Phase.NEW, Act.RESET, Act.SCHEDULE)
     day = study_days(at // 1000, rollover_hour)
@@ -91,7 +95,9 @@ def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
     np.maximum.at(latest, (own, position), ids >> log.ID_BITS)
     own_suspension = np.zeros(len(cards), bool)
     own_suspension[position[(own == 1) & (act == Act.SUSPEND)]] = True
-    return _Known(ids, latest[1], latest[0], own_suspension)
+    answer_at, answers = np.zeros_like(cards), (own == 0) & (act == Act.ANSWER)
+    np.maximum.at(answer_at, position[answers], ids[answers] >> log.ID_BITS)
+    return _Known(ids, latest[1], latest[0], answer_at, own_suspension)
 
 
 def _append(db: sqlite3.Connection, entries: Entries) -> None:

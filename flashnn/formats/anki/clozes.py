@@ -3,39 +3,54 @@
 import re
 from collections.abc import Callable
 
+from flashnn.cards.gaps import MAX_NESTING
+
 _TOKEN = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::|\}\}|::")
-_OPENER = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::")
+OPENER = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::")
 
 
 def gap_numbers(field: str) -> set[int]:
-    return {int(n) for numbers in _OPENER.findall(field) for n in numbers.split(",")} - {0}
+    return {int(n) for numbers in OPENER.findall(field) for n in numbers.split(",")} - {0}
 
 
 def keep_gaps(field: str, wanted: Callable[[int], bool]) -> str:
     """The other gaps become their text. `{{c1,2::x}}` becomes one gap inside another."""
     if "{{" not in field:
         return field
-    stack: list[tuple[str, list[str]]] = [("", [""])]  # each open gap's numbers, text and hint
-    copied = 0
+    stack = [_Open("")]
+    copied, last_close = 0, field.rfind("}}")
     for token in _TOKEN.finditer(field):
-        numbers, sides = stack[-1]
-        sides[-1] += field[copied : token.start()]
+        gap = stack[-1]
+        gap.add(field[copied : token.start()])
         copied = token.end()
-        if token[1]:
-            stack.append((token[1], [""]))
-        elif numbers and token[0] == "::" and len(sides) == 1:
-            sides.append("")
-        elif numbers and token[0] == "}}" and not _closes_a_brace(sides[-1], field, copied):
+        # As in `{{c1::\(\frac{1}{\sqrt{d}}\)}}`, which Anki would cut short.
+        closes_a_brace = gap.braces >= 2 and copied <= last_close
+        if token[1] and len(stack) <= MAX_NESTING + 1:  # one more, for the deck's reader to refuse
+            stack.append(_Open(token[1]))
+        elif gap.numbers and token[0] == "::" and len(gap.sides) == 1:
+            gap.sides.append([])
+            gap.braces = 0
+        elif gap.numbers and token[0] == "}}" and not closes_a_brace:
             stack.pop()
-            text, hint = sides[0], "".join(f"::{hint}" for hint in sides[1:])
-            for number in filter(wanted, filter(None, map(int, numbers.split(",")))):
-                text = f"{{{{c{number}::{text or '…'}{hint}}}}}"
-            stack[-1][1][-1] += text
+            stack[-1].add(gap.closed(wanted))
         else:
-            sides[-1] += token[0]
-    return "".join("::".join(sides) for _, sides in stack) + field[copied:]
+            gap.add(token[0])
+    return "".join("::".join(map("".join, gap.sides)) for gap in stack) + field[copied:]
 
 
-def _closes_a_brace(text: str, field: str, at: int) -> bool:
-    r"""As in `{{c1::\(\frac{1}{\sqrt{d}}\)}}`, which Anki would cut short."""
-    return text.count("{") >= text.count("}") + 2 and field.find("}}", at) >= 0
+class _Open:
+    def __init__(self, numbers: str) -> None:
+        self.numbers = numbers
+        self.sides: list[list[str]] = [[]]  # the pieces of its text, and then of its hint
+        self.braces = 0  # left open on the last side
+
+    def add(self, text: str) -> None:
+        self.sides[-1].append(text)
+        self.braces += text.count("{") - text.count("}")
+
+    def closed(self, wanted: Callable[[int], bool]) -> str:
+        text, *hint = map("".join, self.sides)
+        numbers = dict.fromkeys(filter(None, map(int, self.numbers.split(","))))
+        for number in filter(wanted, numbers):
+            text = f"{{{{c{number}::{'::'.join([text or '…', *hint])}}}}}"
+        return text

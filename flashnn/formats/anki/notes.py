@@ -12,7 +12,7 @@ from flashnn.cards.lists import has_options, paragraphs
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.anki import occlusion
 from flashnn.formats.anki.catalog import Catalog, NoteType
-from flashnn.formats.anki.clozes import gap_numbers
+from flashnn.formats.anki.clozes import OPENER, gap_numbers
 from flashnn.formats.anki.sides import CardType
 from flashnn.formats.html import to_markdown, without_tags
 from flashnn.formats.source import STABLE_ID, Draft, Opener, Source
@@ -169,7 +169,7 @@ def _with_gaps_found(note: Note) -> Note:
         return note
     sides = (_unticked(question), _unticked(answer))
     note = note._replace(question=sides[0], answer=sides[1])
-    numbers = gap_numbers(question)
+    numbers, count = gap_numbers(question), len(OPENER.findall(question))
     escaped = [_OTHER_BRACES.sub(r"\\{\\{", side) for side in sides]
     braces_escaped = note._replace(question=escaped[0], answer=escaped[1])
     for trial in (
@@ -180,7 +180,7 @@ def _with_gaps_found(note: Note) -> Note:
     ):
         try:
             found = sum(1 for _ in all_gaps(parse_gaps(trial.question, trial.cloze)))
-            if {card.gap for card in cards_of(trial)} == numbers and found >= question.count("{{c"):
+            if {card.gap for card in cards_of(trial)} == numbers and found >= count:
                 return trial
         except CardError:
             continue

@@ -18,6 +18,7 @@ from flashnn.formats.anki.fields import FieldWriter
 from flashnn.formats.anki.review_log import EASE, revlog_columns
 from flashnn.marks import unmarked
 from flashnn.memory.days import day_start
+from flashnn.memory.progress import Act
 from flashnn.store.bulk import insert_columns, read_columns
 from flashnn.store.cards import DECK_ORDER, Scope
 from flashnn.store.collection import Collection
@@ -29,6 +30,10 @@ _NOTES = """
     SELECT n.id, n.uid, n.source, c.kind FROM flashnn.cards c
     CROSS JOIN flashnn.notes n ON n.id = c.note_id
     WHERE c.deck_id = ? AND c.present GROUP BY n.id"""
+_LAST_REVIEW = f"""coalesce(
+    (SELECT at / 1000 FROM flashnn.log WHERE card_id = c.id AND act = {Act.ANSWER:d} AND NOT undone
+        ORDER BY id DESC),
+    :created + (last_day - :day) * 86400)"""
 _CARDS = f"""
     INSERT INTO main.cards SELECT
         :first + id, :first + note_id, :anki_deck,
@@ -39,9 +44,10 @@ _CARDS = f"""
         CASE WHEN phase < 2 THEN 0 WHEN last_day THEN max(due_day - last_day, 1) ELSE 1 END,
         (phase > 0) * {EASE}, reviews, lapses,
         CASE phase WHEN 1 THEN max(:steps - step, 1) WHEN 3 THEN 1 ELSE 0 END, 0, 0, 0,
-        CASE WHEN stability THEN printf('{{"s":%.4f,"d":%.3f}}', stability, difficulty)
+        CASE WHEN stability
+            THEN printf('{{"s":%.4f,"d":%.3f,"lrt":%d}}', stability, difficulty, {_LAST_REVIEW})
             ELSE '{{}}' END
-    FROM flashnn.cards WHERE deck_id = :deck AND present"""
+    FROM flashnn.cards c WHERE deck_id = :deck AND present"""
 
 
 def write_package(path: Path, collection: Collection, scope: Scope, now: float) -> None:
@@ -77,6 +83,7 @@ def _fill(
     first = int(now * 1000) - _HEADROOM
     [card_ids] = read_columns(db, chosen, [("id", 64)])
     values = {"first": first, "now": int(now), "day": day, "steps": len(settings.learning_steps)}
+    values["created"] = int(created)
     with ThreadPoolExecutor(1) as other_core:
         log = other_core.submit(revlog_columns, collection.home.database, card_ids, first)
         position = 0

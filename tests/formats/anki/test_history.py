@@ -1,0 +1,177 @@
+import time
+from datetime import date
+
+import pytest
+
+from flashnn.memory.progress import Act, Entry, Phase, Rating
+from flashnn.store import log
+from flashnn.store.cards import list_cards
+from flashnn.store.due import answers_today
+
+DAY = 86400
+LEARN, REVIEW, RELEARN, FILTERED, MANUAL, RESCHEDULED = range(6)
+
+
+def progress(collection):
+    return [stored.progress for stored in list_cards(collection.db)]
+
+
+def assert_progress_is_the_replay(collection):
+    stored = progress(collection)
+    log.rebuild(collection.db)
+    assert [pytest.approx(card) for card in progress(collection)] == stored
+
+
+def study_here(collection, card_id, days):
+    now = time.time() + 60
+    today = collection.day(now)
+    outcome = {"phase": Phase.REVIEW, "due_day": today + days}
+    log.record(collection.db, [Entry(card_id, int(now * 1000), today, 0, Rating.GOOD, **outcome)])
+
+
+@pytest.fixture
+def studied(anki):
+    """A card in each state: new, learning, review, relearning, suspended, and filtered."""
+    cards = [anki.add(f"q{n}", f"a{n}").cards()[0] for n in range(6)]
+    anki.answer(cards[1], 3)
+    for card in cards[2:]:
+        anki.log(card, time.time() - 30 * DAY - card.id % 1000, 3, LEARN)
+        anki.col.sched.set_due_date([card.id], "12")
+    anki.answer(cards[3], 1)
+    anki.col.sched.suspend_cards([cards[4].id])
+    filtered = anki.col.sched.get_or_create_filtered_deck(0)
+    del filtered.config.search_terms[1:]
+    filtered.name, filtered.config.search_terms[0].search = "Cram", "q5"
+    anki.col.sched.add_or_update_filtered_deck(filtered)
+    return anki.cards()
+
+
+@pytest.mark.parametrize("legacy", [False, True])
+def test_due_dates_are_those_that_anki_had(anki, studied, imported, collection, legacy):
+    assert studied[5].odid
+    cards = sorted(imported(anki.export(legacy=legacy)), key=lambda card: card["front"])
+    phases = ["new", "learning", "review", "relearning", "review", "review"]
+    assert [card["phase"] for card in cards] == phases
+    assert {card["topic"] for card in cards} == {"Deck"}
+    assert [card["suspended"] for card in cards] == [n == 4 for n in range(6)]
+    in_twelve_days = date.fromordinal(collection.day(time.time()) + 12).isoformat()
+    assert [cards[n]["due"][:10] for n in (2, 4, 5)] == [in_twelve_days] * 3
+    assert {p.due_at for p in progress(collection)} == {0, studied[1].due, studied[3].due}
+    assert_progress_is_the_replay(collection)
+
+
+def test_only_answers_given_today_count_against_the_limits(anki, studied, imported, collection):
+    imported(anki.export())
+    now = time.time()
+    assert answers_today(collection.db, collection.day(now), now) == {Phase.NEW: 1, Phase.REVIEW: 1}
+
+
+def test_not_every_row_of_the_log_is_an_answer(anki, run, collection):
+    [card], start = anki.add("q", "a").cards(), time.time() - 50 * DAY
+    rows = [(1, LEARN, 0), (0, MANUAL, 0), (3, LEARN, 0), (2, FILTERED, 0), (0, RESCHEDULED, 2500)]
+    for day, (ease, kind, factor) in enumerate([*rows, (0, MANUAL, 2500), (4, FILTERED, 2500)]):
+        anki.log(card, start + day * DAY, ease, kind, factor=factor)
+    anki.col.sched.set_due_date([card.id], "3")
+    assert run("import", anki.export(), "--json").json["reviews"] == 3
+    [stored] = list_cards(collection.db)
+    history = log.history(collection.db, stored.id)
+    acts = [(Act.ANSWER, 1), (Act.RESET, 0), (Act.ANSWER, 3), (Act.ANSWER, 4), (Act.SCHEDULE, 0)]
+    assert [(entry.act, entry.rating) for entry in history] == acts
+    assert history[2].phase_before == Phase.NEW
+
+
+def test_importing_again_adds_nothing(anki, studied, run, collection):
+    first = run("import", anki.export(), "--json").json
+    entries, before = collection.db.execute("SELECT * FROM log").fetchall(), progress(collection)
+    again = run("import", anki.export("other name.apkg", legacy=True), "--json").json
+    assert (first["added"], first["reviews"]) == (6, 6)
+    assert [again[key] for key in ("added", "updated", "unchanged", "reviews")] == [0, 0, 6, 0]
+    assert collection.db.execute("SELECT * FROM log").fetchall() == entries
+    assert progress(collection) == before
+
+
+def test_a_later_package_updates_text_and_history_and_an_earlier_one_keeps_them(
+    anki, studied, run, imported, collection
+):
+    imported(old := anki.export("old.apkg"))
+    note = studied[2].note()
+    note.fields = ["wholly", "rewritten"]
+    anki.col.update_note(note)
+    anki.col.set_deck([studied[2].id], anki.col.decks.id("Moved"))
+    anki.col.sched.unsuspend_cards([studied[4].id])
+    anki.answer(studied[0], 4)
+    anki.col.db.execute("UPDATE cards SET mod = mod + 5")
+    time.sleep(1.1)  # Anki's clock ticks in seconds
+    report = run("import", anki.export("new.apkg"), "--json").json
+    assert [report[key] for key in ("added", "updated", "unchanged", "reviews")] == [0, 1, 5, 1]
+    cards = {card["front"]: card for card in run("cards", "--json").json}
+    assert (cards["wholly"]["topic"], cards["wholly"]["reviews"], len(cards)) == ("Moved", 1, 6)
+    assert cards["q0"]["phase"] == "review" and not cards["q4"]["suspended"]
+    before = sorted(progress(collection))
+    imported(old)
+    assert sorted(progress(collection)) == before
+    assert_progress_is_the_replay(collection)
+
+
+def test_progress_made_here_is_not_rolled_back(anki, studied, imported, collection):
+    imported(anki.export())
+    for stored in list(list_cards(collection.db)):
+        study_here(collection, stored.id, 99)
+    before = progress(collection)
+    anki.col.db.execute("UPDATE cards SET mod = mod + 1000")
+    imported(anki.export())
+    assert progress(collection) == before
+
+
+def test_a_package_without_scheduling_resets_nothing(anki, studied, imported, collection):
+    anki.col.sched.set_due_date([studied[0].id], "5")  # due, though never answered
+    imported(anki.export())
+    before = sorted(progress(collection))
+    imported(anki.export(scheduling=False))
+    assert sorted(progress(collection)) == before
+
+
+def test_a_package_with_part_of_the_cards_removes_none(anki, studied, imported):
+    imported(anki.export())
+    anki.col.remove_notes([card.nid for card in studied[1:]])
+    assert len(imported(anki.export())) == 6
+
+
+def test_anki_gets_back_its_cards_answers_and_due_dates(anki, studied, new_anki, imported, run):
+    anki.col.media.write_data("cat.png", b"cat")
+    anki.add('<img src="cat.png">', r"\(a&lt;b\)", kind="Basic (and reversed card)", deck="A::B")
+    anki.answer(anki.add("{{c1::x}} {{c3::y::why}}", kind="Cloze", tags=["t"]).cards()[1], 4)
+    imported(anki.export())
+    assert run("export", anki.folder / "back.apkg").status == 0
+    back = new_anki()
+    back.load(anki.folder / "back.apkg")
+
+    def summary(side):
+        return sorted(
+            (
+                note.fields,
+                note.tags,
+                card.ord,
+                side.col.decks.name(card.odid or card.did),
+                *standing,
+            )
+            for card in side.cards()
+            for note, standing in [(card.note(), side.standing(card))]
+        )
+
+    assert summary(back) == summary(anki)
+    assert (back.folder / "collection.media/cat.png").read_bytes() == b"cat"
+    problems, sound = back.col.fix_integrity()
+    assert sound, problems
+
+
+@pytest.mark.parametrize("name", ["algorithms-collection", "french-cloze-history-v21"])
+def test_public_histories_survive_the_round_trip(shared, new_anki, imported, run, name):
+    path, direct, back = shared / f"samples/anki-package/{name}.apkg", new_anki(), new_anki()
+    imported(path)
+    run("export", back.folder / "back.apkg")
+    expected, found = (
+        sorted(side.standing(card) for card in side.load(file) if card.type)
+        for side, file in ((direct, path), (back, back.folder / "back.apkg"))
+    )
+    assert found == expected != []

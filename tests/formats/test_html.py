@@ -1,0 +1,62 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from flashnn.cards.card import cards_of
+from flashnn.cards.note import Note
+from flashnn.formats.html import escape_plain, to_markdown
+from flashnn.render.markdown import plain
+
+SHOWN_AS_TYPED = ["List<int>", "a < b", "2*3*4", "[bold]", "snake_case", "*args and **kwargs"]
+NEEDS_ESCAPING = ["__init__", "a *b* c", "# of x", "> 5", "- 5", r"C:\*.txt", "&amp;", "<b>x</b>"]
+
+
+@pytest.mark.parametrize("text", [*SHOWN_AS_TYPED, "It costs $5 and $10", "$a*b*c_1$", "`_x_`"])
+def test_text_that_is_not_misread_is_left_alone(text):
+    assert escape_plain(text) == text
+
+
+@pytest.mark.parametrize("text", [*SHOWN_AS_TYPED, *NEEDS_ESCAPING, "x\n---", "a <!-- b --> c"])
+def test_plain_text_is_shown_as_typed(text):
+    assert plain(escape_plain(text)) == text
+
+
+@given(st.lists(st.sampled_from([*"*_~<>&#;a1", " b ", "amp", "\\*"]), min_size=1, max_size=9))
+def test_any_mix_of_signs_is_shown_as_typed(pieces):
+    text = " ".join("".join(pieces).split())
+    assert plain(escape_plain(text)) == text
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ("a<br>b<div>c</div><div><br></div><div>d</div>", "a\nb\nc\n\nd"),
+        ("<b>bold </b>and <i>not</i>.", "**bold** and *not*."),
+        ("un<b>break</b>able H<sub>2</sub>O", "un<b>break</b>able H<sub>2</sub>O"),
+        ("<b><i>crossed</b></i>", "crossed"),
+        (r"\(a_1&nbsp;&lt;<br>b_2\)", "$a_1 < b_2$"),
+        (r"\[x^*y^*\]", "$$x^*y^*$$"),
+        (r"[$]a\\b[/$] [$$]c[/$$] [latex]$d$[/latex]", r"$a\\b$ $$c$$ $d$"),
+        (r"\(x\)2 costs $5", r"\(x\)2 costs \$5"),
+        ('<img src="a (1).png" alt="cat">[sound:b.mp3]', "![cat](a%20%281%29.png)![](b.mp3)"),
+        ("<script>alert(1)</script><style>b{}</style>safe", "safe"),
+        ("List<int> and&nbsp;__init__", r"List<int> and \_\_init\_\_"),
+        ("<tts lang=de>Wort</tts>", "Wort"),
+        (r"<ul><li>\(a_1\)</li><li>b\c</li></ul>", "- $a_1$\n- b\\c"),
+        ("<pre>if a_b:\n  *c*</pre>", "```\nif a_b:\n  *c*\n```"),
+        ("<ol><li>a</li><ul><li>b</li></ul><li>c</li></ol>", "1. a\n   - b\n2. c"),
+        ("<h2>Title</h2>text", "**Title**\n\ntext"),
+    ],
+)
+def test_html_becomes_markdown(html, markdown):
+    assert to_markdown(html) == markdown
+
+
+def test_a_gap_holds_a_whole_formula():
+    [card] = cards_of(Note(to_markdown(r"Scale by {{c1::\(\frac{1}{\sqrt{d}}\)}}.")))
+    assert (card.front, card.back) == ("Scale by […].", r"Scale by $\frac{1}{\sqrt{d}}$.")
+
+
+def test_a_front_keeps_hidden_what_its_style_hides():
+    html = 'Q<div style="display: none">A</div>'
+    assert (to_markdown(html, hidden=False), to_markdown(html)) == ("Q", "Q\nA")
