@@ -28,7 +28,7 @@ def escape_plain(text: str) -> str:
     """Math, `code`, lists, links, pictures and gaps keep their meaning."""
     if not _SPECIAL(text) and text[:1] not in "#>-+= \t":
         return text
-    if len(text) < 3:
+    if len(text) < 3 and not (text.startswith(">") and text.strip(">")):  # `>=` is no quote
         return text
     # The renderer drops comments before it reads anything else.
     lifted, formulas = (

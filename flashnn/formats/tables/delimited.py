@@ -13,6 +13,7 @@ from flashnn.formats.tables.table import Table, add_table
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _COMMENT = re.compile(r"#(?: ?\w[\w ]*+: .*| [^\t,;|\n]*+[,;\t]*+)\n")
+_ANSWER_LINE = re.compile(r"^(?:A|Ans|Answer|Back) ?[:：]", re.MULTILINE)
 _MARKDOWN = re.compile(r"^(?:#{2,6} |```).*", re.MULTILINE)
 
 
@@ -29,6 +30,8 @@ def claim(file: SourceFile) -> Claim:
     best = found[0]
     if best.has_header and text.startswith("front,back,topic,tags,flashnn"):
         return Claim.CERTAIN
+    if 4 * len(_ANSWER_LINE.findall(text, 0, separators.SAMPLE)) > best.rows:
+        return Claim.NO  # `Q:` and `A:` are labels, and no column
     if best.separator == "|" and markdown_tables.has_table(text):
         return Claim.NO
     if signs := _MARKDOWN.findall(text, 0, separators.SAMPLE):

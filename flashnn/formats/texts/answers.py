@@ -20,7 +20,8 @@ TASK = re.compile(r" {0,3}(?:[-*+]|\d{1,3}[.)])[ \t]+\[[ xX]\](?:[ \t]|$)")
 LETTERED = re.compile(r"\s*+(?:[-*+] +)?(?:\*\*)?\(?([a-hA-H])[.):](?:\*\*)?[ \t]+(?=\S)")
 _KEY = re.compile(
     r"\b(?i:answers?|ans|correct(?: option| choice)?|solution)(?: is| are)?[\s:*_.-]{1,9}"
-    r"(?i:option )?\(?((?:[a-hA-H]\)?(?:, ?| and | & )\(?)*[a-hA-H])(?:[).:*_]| [-–—(]|[ \t]*+$)",
+    r"(?i:option )?\(?((?:[a-hA-H]\)?(?:, ?| and | & )\(?)*[a-hA-H]|[A-H]{2,4})"
+    r"(?:[).:*_]| [-–—(]|[ \t]*+$)",
     re.MULTILINE,
 )
 _TICK = re.compile(r"[✅✓✔]\ufe0f?|\(correct\)", re.IGNORECASE)
@@ -40,7 +41,8 @@ def split_at_label(lines: list[Line]) -> tuple[list[Line], list[Line]]:
         if label and not (at + 1 < len(lines) and re.match(r"\s*B:", lines[at + 1].prose)):
             before = lines[:at]
             if _continues_question(before):
-                rest = line._replace(text=line.text[label.end() :].strip())
+                indent = line.text[: len(line.text) - len(line.text.lstrip())]
+                rest = line._replace(text=indent + line.text[label.end() :].strip())
                 return before, [rest, *lines[at + 1 :]]
             break
     return [], lines
@@ -96,14 +98,17 @@ def _lettered_choice(question: str, answer: str) -> Note | None:
         stem, key = paragraphs(question, before), _KEY.search(explanation)
     right = {at for at, option in enumerate(options) if _TICK.search(option)}
     if key and not right:
-        right = {ord(letter) - ord("a") for letter in re.findall(r"\b[a-h]\b", key[1].lower())}
+        letters = re.findall("[a-h]", key[1].replace(" and ", "").lower())
+        right = {ord(letter) - ord("a") for letter in letters}
     if options and right and max(right) < len(options):
         tasks = [
             f"- [{'x' if at in right else ' '}] {_TICK.sub('', option).strip()}"
             for at, option in enumerate(options)
         ]
-        is_only_key = len(explanation.strip("*_(). ")) == 1
-        return Note(stem, paragraphs("\n".join(tasks), "" if is_only_key else explanation))
+        first, _, rest = explanation.partition("\n")
+        if key and first.strip("*_(). ") == key[1]:
+            explanation = rest.strip()
+        return Note(stem, paragraphs("\n".join(tasks), explanation))
     if len(options) > 2 and not explanation and _CHOOSING.search(question):
         raise CardError("it has options, but nothing says which is right")
     return None

@@ -34,6 +34,7 @@ _LABEL = re.compile(
 )
 _ANSWER_ON_THE_LINE = re.compile(r"(.+?[?？.])[ |/–—-]++(?:\*\*)?(?:A|Ans|Answer):(?:\*\*)? ++(.+)")
 _BRACKET = re.compile(r"\\.|[][]", re.DOTALL)
+_SIGNS = re.compile(r">[^\s>]\S*")  # such as `>=`, which is no quotation
 _INDEXED = re.compile(r"[\w})\]\\]")
 _ESCAPED_BRACKET = re.compile(r"\\\\|\\([][])")
 _OPTION = re.compile(r"\s*(?:[-*] )?B:")
@@ -146,7 +147,10 @@ def _note(card: _Card, convert: Callable[[str], str]) -> Note:
         return plain_note(inline)
     if card.back is None:
         raise CardError("a 'Q:' has no 'A:' after it")
-    front, back = convert(front), convert(_side(card.back))
+    front, back = (
+        escape_plain(side) if _SIGNS.fullmatch(side) else convert(side)
+        for side in (front, _side(card.back))
+    )
     if card.is_term:
         return plain_note(Note(front, back, reverse=True))
     return note_of(front, back) if "\n" in front else plain_note(Note(front, back))

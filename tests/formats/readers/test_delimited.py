@@ -185,7 +185,7 @@ def test_a_row_that_can_be_split_in_two_ways_is_reported(read):
     "cell",
     [
         *("List<int>", "a < b", "2*3*4", "__init__", "[bold]", "What does <br> do?"),
-        *("{{ name }}", "# one", "- [x] done"),
+        *("{{ name }}", "# one", "- [x] done", ">=", ">0"),
     ],
 )
 def test_a_plain_cell_is_shown_as_typed(read, cell):

@@ -1,6 +1,7 @@
 import pytest
 
 from flashnn.cards.note import Note
+from flashnn.render.markdown import one_line
 
 
 def test_brackets_are_gaps_unless_escaped(read):
@@ -49,6 +50,14 @@ def test_cards_among_notes(read):
 def test_a_chapter_ends_a_card_and_a_smaller_heading_does_not(read):
     text = "## One\nQ: a\nA: b\n### More\nc\n## Two\nAbout it.\n\nQ: d\nA: e\n"
     assert read(text, "deck.md").pairs == [("a", "b\n### More\nc"), ("d", "e")]
+
+
+@pytest.mark.parametrize("gap", [" ", "\t"])
+def test_keys_and_signs_are_sides(read, gap):
+    sides = ["A", "#", ">=", "*", "<C-v>", "-", ">G"]
+    found = read("".join(f"Q:{gap}{side}\nA:{gap}{side}\n\n" for side in sides), "deck.md")
+    shown = [(one_line(card.front), one_line(card.back)) for card in found.cards]
+    assert (found.format, shown) == ("hashcards", list(zip(sides, sides, strict=True)))
 
 
 def test_half_cards_are_reported(read):

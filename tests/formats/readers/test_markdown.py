@@ -132,6 +132,17 @@ def test_quizzes_make_choice_cards(read, text):
     assert choice.explanation.endswith("So.")
 
 
+@pytest.mark.parametrize("key", ["AC", "A, C", "a and c"])
+def test_a_hidden_key_may_name_several_options(read, key):
+    text = (
+        "1. Which two?\n    - A. x\n    - B. y\n    - C. z\n\n"
+        f"    <details><summary>Answer</summary>\n\n    Correct Answer: {key}\n\n"
+        "    So.\n\n    Thus.\n    </details>\n"
+    )
+    answer = "- [x] x\n- [ ] y\n- [x] z\n\nSo.\n\nThus."
+    assert read(text, "quiz.md").pairs == [("Which two?", answer)]
+
+
 def test_code_under_an_option_belongs_to_it(read):
     text = "#### Q1. Which?\n\n- [x] A\n\n```\none\n```\n\n- [ ] B\n\n```\ntwo\n```\n\nSo.\n"
     [card] = read(text, "quiz.md").cards
