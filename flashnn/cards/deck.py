@@ -35,14 +35,12 @@ class Deck:
     order: float | None = None
     sections: list[Section] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    parsed: dict[str, list[Card]] = field(default_factory=dict)  # sections whose cards are known
 
     def cards(self, sections: Iterable[Section]) -> Iterator[tuple[Section, list[Card]]]:
         """The cards of each sound section. A broken one is added to `problems`."""
         for section in sections:
             try:
-                known = self.parsed.get(section.source)
-                yield section, known or cards_of(parse_note(section.source))
+                yield section, cards_of(parse_note(section.source))
             except CardError as error:
                 self.problems.append(Problem(section.line, str(error)))
 

@@ -20,7 +20,7 @@ from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
 from flashnn.store.deck_files import BUILTIN, path_of
 from flashnn.store.deck_writing import ChangedElsewhere, DeckOnDisk
-from flashnn.store.note_rows import Found, rewrite_note
+from flashnn.store.note_rows import Found, outline_of, rewrite_note
 from flashnn.store.topics import fold
 from flashnn.text import inert
 
@@ -116,7 +116,7 @@ def follow_edit(collection: Collection, stored: StoredCard, source: str, cards: 
         query = "UPDATE decks SET stamp = 'edited' WHERE key = ? RETURNING id"
         [(deck_id,)] = db.execute(query, (stored.deck_key,)).fetchall()
         if db.execute("SELECT 1 FROM notes WHERE id = ?", (stored.note_id,)).fetchone():
-            found = Found(deck_id, stored.line, source, is_builtin(stored), cards)
+            found = Found(deck_id, stored.line, source, is_builtin(stored), outline_of(cards))
             rewrite_note(db, stored.note_id, found, sure=True)
         collection.refresh()
 

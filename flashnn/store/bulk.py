@@ -9,21 +9,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+from flashnn.store.many_rows import ROWS_AT_ONCE, values_for
 
-_ROWS_AT_ONCE = 500
+Integers = NDArray[np.int64]
 
 
 def read_columns(
-    db: sqlite3.Connection, source: str, columns: Sequence[tuple[str, int]]
+    db: sqlite3.Connection, source: str, columns: Sequence[tuple[str, int]], *, sure: bool = False
 ) -> list[Integers]:
-    """Each column is an SQL expression and its bits; with fewer than 63, it is never negative."""
+    """Each column is an SQL expression and its bits; with fewer than 63, it is never negative.
+
+    It is quicker if the caller is `sure` that every value is a whole number that fits its bits.
+    """
     places = _places([bits for _, bits in columns])
     words: dict[int, list[str]] = {}
     for (expression, bits), (word, shift) in zip(columns, places, strict=True):
-        masked = f"(({expression}) & {2**bits - 1}) << {shift}" if bits < 63 else f"{expression}"
-        words.setdefault(word, []).append(f"({masked})")
-    lists = (f"group_concat(coalesce({' | '.join(parts)} | 0, 0))" for parts in words.values())
+        value = expression if sure or bits >= 63 else f"({expression}) & {2**bits - 1}"
+        words.setdefault(word, []).append(f"(({value}) << {shift})" if shift else f"({value})")
+    whole = "{}" if sure else "coalesce({} | 0, 0)"
+    lists = (f"group_concat({whole.format(' | '.join(parts))})" for parts in words.values())
     row = db.execute(f"SELECT {', '.join(lists)} FROM {source}").fetchone()
     packed = [np.fromstring(text or "", np.int64, sep=",") for text in row]
     return [
@@ -50,15 +54,14 @@ def insert_columns(db: sqlite3.Connection, table: str, columns: Mapping[str, Any
             packed[word] |= (values - np.int64(low)) << shift
         field = f"(column{word + 1}{f' >> {shift}' if shift else ''} & {2**bits - 1})"
         selected.append(f"{field}{f' + {low}' if low else ''}" if bits else str(low))
-    insert = f"INSERT INTO {table} ({', '.join(columns)}) SELECT {', '.join(selected)} FROM"
-    marks = f"({', '.join('?' * len(packed))})"
-    whole = count - count % _ROWS_AT_ONCE
+    insert = f"INSERT OR FAIL INTO {table} ({', '.join(columns)}) SELECT {', '.join(selected)} FROM"
+    whole = count - count % ROWS_AT_ONCE
     batches = (
-        packed[:, start : start + _ROWS_AT_ONCE].T.ravel().tolist()
-        for start in range(0, whole, _ROWS_AT_ONCE)
+        packed[:, start : start + ROWS_AT_ONCE].T.ravel().tolist()
+        for start in range(0, whole, ROWS_AT_ONCE)
     )
-    db.executemany(f"{insert} (VALUES {', '.join([marks] * _ROWS_AT_ONCE)})", batches)
-    db.executemany(f"{insert} (VALUES {marks})", packed[:, whole:].T.tolist())
+    db.executemany(f"{insert} ({values_for(ROWS_AT_ONCE, len(packed))})", batches)
+    db.executemany(f"{insert} ({values_for(1, len(packed))})", packed[:, whole:].T.tolist())
 
 
 @contextmanager

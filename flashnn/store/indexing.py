@@ -3,18 +3,35 @@
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from flashnn.cards.card import cards_of
+from flashnn.cards.card import Card, cards_of
 from flashnn.cards.deck import Deck, clean_topic, read_deck
 from flashnn.cards.note import CardError
 from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cards.reader import Section, parse_note
 from flashnn.store.database import among, transaction
 from flashnn.store.deck_files import BUILTIN, DeckFile, changes
-from flashnn.store.note_rows import Found, Stored, add_notes, retire_notes, rewrite_note
+from flashnn.store.note_rows import (
+    Found,
+    Outline,
+    Stored,
+    add_notes,
+    name_of,
+    outline_of,
+    retire_notes,
+    rewrite_note,
+)
+
+
+class KnownDeck(NamedTuple):
+    """A deck that need not be read, with the outlines of the sections that need not be parsed."""
+
+    deck: Deck
+    outlines: Mapping[str, Outline] = {}
 
 
 @dataclass
@@ -26,21 +43,22 @@ class _Difference:
 def update_index(db: sqlite3.Connection, find_files: Callable[[], dict[str, DeckFile]]) -> None:
     with transaction(db):
         files = find_files()  # looked at under the lock: another window may have come first
-        index_decks(db, files, changes(db, files), lambda key: read_deck(Path(files[key].path)))
+        index_decks(db, files, changes(db, files), {})
 
 
 def index_decks(
     db: sqlite3.Connection,
     files: dict[str, DeckFile],
     changed: set[str],
-    read: Callable[[str], Deck],
+    known: Mapping[str, KnownDeck],
 ) -> None:
     """A changed key that is not among the files is a deck that is gone."""
     difference = _Difference()
 
     def compare(key: str, replaced: set[str]) -> None:
-        deck = read(key) if key in files else Deck()
-        _compare(db, key, files.get(key), deck, replaced, difference)
+        file = files.get(key)
+        read = known.get(key) or KnownDeck(read_deck(Path(file.path)) if file else Deck())
+        _compare(db, key, file, read if file else KnownDeck(Deck()), replaced, difference)
 
     replaced_before = _replaced(db)
     for key in sorted(changed):
@@ -62,14 +80,14 @@ def _compare(
     db: sqlite3.Connection,
     key: str,
     file: DeckFile | None,
-    deck: Deck,
+    read: KnownDeck,
     replaced: set[str],
     difference: _Difference,
 ) -> None:
     """Moves the deck's unchanged notes to their new lines, and notes down the rest."""
     db.execute("INSERT OR IGNORE INTO decks (key) VALUES (?)", (key,))
     (deck_id,) = db.execute("SELECT id FROM decks WHERE key = ?", (key,)).fetchone()
-    builtin = key.startswith(BUILTIN)
+    builtin, (deck, outlines) = key.startswith(BUILTIN), read
     waiting: dict[str, list[Stored]] = defaultdict(list)
     for stored in reversed(_stored_notes(db, f"c.deck_id = {deck_id} AND c.present = 1")):
         waiting[stored.source].append(stored)
@@ -85,11 +103,15 @@ def _compare(
             moves.append((section.line, kept.id))
     db.executemany("UPDATE cards SET line = ? WHERE note_id = ?", moves)
     difference.missing += sorted((n for same in waiting.values() for n in same), key=lambda n: n[2])
-    difference.appeared += (
-        Found(deck_id, section.line, section.source, builtin, cards)
-        for section, cards in deck.cards(fresh)
-    )
-    own_versions = [name for section in deck.sections if (name := _comment(section, "replaces"))]
+    unknown = deck.cards(section for section in fresh if section.source not in outlines)
+    parsed = {section.source: outline_of(cards, builtin) for section, cards in unknown}
+    difference.appeared += [
+        Found(deck_id, line, source, builtin, outline)
+        for line, source in fresh
+        if (outline := outlines.get(source) or parsed.get(source))
+    ]
+    commented = (section for section in deck.sections if "<!--" in section.source)
+    own_versions = [name for section in commented if (name := _comment(section, "replaces"))]
     db.execute(
         "UPDATE decks SET stamp = ?, topic = ?, aliases = ?, rank = ?, problems = ?, replaces = ? "
         "WHERE id = ?",
@@ -110,9 +132,13 @@ def _comment(section: Section, name: str) -> str:
     if "<!--" not in section.source or name not in section.source.lower():
         return ""
     try:
-        return str(getattr(cards_of(parse_note(section.source))[0].note, name))
+        return str(getattr(_cards(section.source)[0].note, name))
     except CardError:
         return ""
+
+
+def _cards(source: str) -> list[Card]:
+    return cards_of(parse_note(source))
 
 
 def _stored_notes(db: sqlite3.Connection, condition: str) -> list[Stored]:
@@ -143,10 +169,11 @@ def _follow(
         return missing, appeared
     from flashnn.cards.identity import Sighting, match_notes
 
-    def sighting(found: Found) -> Sighting:
-        return Sighting(found.cards[0], found.deck_id, found.name)
+    def sighting(note: Found | Stored) -> Sighting:
+        card = _cards(note.source)[0]
+        return Sighting(card, note.deck_id, name_of(card.note, note.builtin))
 
-    pairs = match_notes([sighting(old.found()) for old in missing], list(map(sighting, appeared)))
+    pairs = match_notes(list(map(sighting, missing)), list(map(sighting, appeared)))
     for new, old in pairs.items():
         rewrite_note(db, missing[old].id, appeared[new])
     followed = set(pairs.values())
@@ -168,4 +195,5 @@ def _follow_copies(db: sqlite3.Connection, gone: list[Stored]) -> None:
     for copy in _stored_notes(db, f"c.note_id IN {unstudied}"):
         if original := by_source.pop(copy.source, None):
             retire_notes(db, [copy.id])
-            rewrite_note(db, original.id, copy.found())
+            outline = outline_of(_cards(copy.source), copy.builtin)
+            rewrite_note(db, original.id, Found(*copy[1:], outline))

@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from flashnn.cards.card import Card, cards_of
-from flashnn.cards.reader import parse_note
+from flashnn.cards.card import Card, Kind
+from flashnn.cards.note import Note
 from flashnn.cards.siblings import label_of, match_labels, match_rewritten
 from flashnn.store.database import among
+from flashnn.store.many_rows import insert_rows
 
-_ADD_CARD = """
-    INSERT INTO cards (note_id, slot, kind, gap, label, deck_id, line, present)
-    VALUES (?, ?, ?, ?, ?, ?, ?, 1)"""
+_CARD_COLUMNS = "cards (note_id, slot, kind, gap, label, deck_id, line, present)"
+
+CardRow = tuple[int, str, int, str]  # the slot that it has in a new note, its kind, gap and label
+# All that the index keeps of a note besides its text: the uid that it would like, and its cards.
+Outline = tuple[int, tuple[CardRow, ...]]
+
+_ONE_BASIC_CARD = ((1, str(Kind.BASIC), 0, ""),)  # shared, since most notes are this
 
 
 class Found(NamedTuple):
@@ -22,14 +27,7 @@ class Found(NamedTuple):
     line: int
     source: str
     builtin: bool
-    cards: list[Card]
-
-    @property
-    def name(self) -> str:
-        """Its explicit id. A user's ids cannot meet the built-in ones except by `replaces`."""
-        note = self.cards[0].note
-        builtin_id = note.id if self.builtin else note.replaces
-        return f"built-in\n{builtin_id}" if builtin_id else note.id
+    outline: Outline
 
 
 class Stored(NamedTuple):
@@ -41,24 +39,35 @@ class Stored(NamedTuple):
     source: str
     builtin: bool
 
-    def found(self) -> Found:
-        return Found(*self[1:], cards_of(parse_note(self.source)))
+
+def name_of(note: Note, builtin: bool) -> str:
+    """Its explicit id. A user's ids cannot meet the built-in ones except by `replaces`."""
+    builtin_id = note.id if builtin else note.replaces
+    return f"built-in\n{builtin_id}" if builtin_id else note.id
+
+
+def outline_of(cards: Sequence[Card], builtin: bool = False) -> Outline:
+    """The uid comes from the content, so that one deck gets the same ids on every machine."""
+    note, kind, _ = cards[0]
+    text = name_of(note, builtin) or f"{note.question}\0{note.answer}"
+    uid = int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 2
+    if len(cards) == 1 and kind == "basic":
+        return uid, _ONE_BASIC_CARD
+    return uid, tuple([(n, str(c.kind), c.gap, label_of(c)) for n, c in enumerate(cards, 1)])
 
 
 def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> None:
     (last,) = db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'notes'").fetchone()
     ids = range(int(last) + 1, int(last) + 1 + len(appeared))
-    sources = (found.source for found in appeared)
-    rows = zip(ids, _new_uids(db, appeared), sources, strict=True)
-    db.executemany("INSERT INTO notes (id, uid, source) VALUES (?, ?, ?)", rows)
-    db.executemany(
-        _ADD_CARD,
-        (
-            (note_id, slot, str(card.kind), card.gap, label_of(card), found.deck_id, found.line)
-            for note_id, found in zip(ids, appeared, strict=True)
-            for slot, card in enumerate(found.cards, 1)
-        ),
+    uids = _free_uids(db, [found.outline[0] for found in appeared], int(last))
+    sources = [found.source for found in appeared]
+    insert_rows(db, "notes (id, uid, source)", zip(ids, uids, sources, strict=True))
+    cards = (
+        (note_id, slot, kind, gap, label, deck_id, line, 1)
+        for note_id, (deck_id, line, _, _, (_, rows)) in zip(ids, appeared, strict=True)
+        for slot, kind, gap, label in rows
     )
+    insert_rows(db, _CARD_COLUMNS, cards)
 
 
 def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found, *, sure: bool = False) -> None:
@@ -67,15 +76,16 @@ def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found, *, sure: bo
         SELECT id, label, slot, present FROM cards WHERE note_id = ?
         ORDER BY present DESC, gap, slot"""
     old = db.execute(query, (note_id,)).fetchall()
-    labels = [label_of(card) for card in found.cards]
+    cards = found.outline[1]
+    labels = [label for *_, label in cards]
     pairs = match_labels([row[1] for row in old], labels)
     if sure:
         left = {o: row[1] for o, row in enumerate(old) if row[3] and o not in pairs.values()}
         pairs |= match_rewritten(left, {n: x for n, x in enumerate(labels) if n not in pairs})
     db.execute("UPDATE notes SET source = ? WHERE id = ?", (found.source, note_id))
     slot = max(row[2] for row in old)
-    for index, card in enumerate(found.cards):
-        values = (str(card.kind), card.gap, labels[index], found.deck_id, found.line)
+    for index, card in enumerate(cards):
+        values = (*card[1:], found.deck_id, found.line)
         if index in pairs:
             db.execute(
                 "UPDATE cards SET kind = ?, gap = ?, label = ?, deck_id = ?, line = ?, present = 1 "
@@ -84,7 +94,7 @@ def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found, *, sure: bo
             )
         else:
             slot += 1
-            db.execute(_ADD_CARD, (note_id, slot, *values))
+            insert_rows(db, _CARD_COLUMNS, [(note_id, slot, *values, 1)])
     if dropped := [row[0] for index, row in enumerate(old) if index not in pairs.values()]:
         db.execute(f"UPDATE cards SET present = 0 WHERE id IN {among(dropped)}")
 
@@ -102,10 +112,11 @@ def retire_notes(db: sqlite3.Connection, note_ids: Sequence[int]) -> set[int]:
     return kept
 
 
-def _new_uids(db: sqlite3.Connection, appeared: Sequence[Found]) -> list[int]:
-    """From each note's content, so that one deck gets the same ids on every machine."""
-    wanted = [_uid(found) for found in appeared]
-    taken = {uid for (uid,) in db.execute(f"SELECT uid FROM notes WHERE uid IN {among(wanted)}")}
+def _free_uids(db: sqlite3.Connection, wanted: list[int], notes_so_far: int) -> list[int]:
+    few = f"WHERE uid IN {among(wanted)}" if len(wanted) < notes_so_far else ""
+    taken = {uid for (uid,) in db.execute(f"SELECT uid FROM notes {few}")}
+    if len(taken.union(wanted)) == len(taken) + len(wanted):
+        return wanted
     last_given: dict[int, int] = {}
     uids = []
     for uid in wanted:
@@ -117,9 +128,3 @@ def _new_uids(db: sqlite3.Connection, appeared: Sequence[Found]) -> list[int]:
         taken.add(uid)
         uids.append(last_given.get(uid, uid))
     return uids
-
-
-def _uid(found: Found) -> int:
-    note = found.cards[0].note
-    text = found.name or f"{note.question}\0{note.answer}"
-    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 2

@@ -1,5 +1,6 @@
 """Finds the stored card for each of a source's schedules, and hands its history to the log."""
 
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from flashnn.store.collection import Collection
 from flashnn.store.outside_history import Standing, merge_history
 
 _FIRST_DAY = 719_170  # a week into 1970: log ids cannot tell an earlier time
+_SIBLING_BITS = 24
 _CARDS = """
     SELECT source, CASE kind WHEN 'cloze' THEN gap WHEN 'reversed' THEN 2 ELSE 1 END, c.id
     FROM cards c CROSS JOIN notes n ON n.id = note_id WHERE present"""
@@ -69,14 +71,15 @@ def _card_ids(
     stand_ins: dict[str, str],
 ) -> Integers:
     """0 for a card that was skipped, or that the user has deleted."""
+    numbers: dict[str, int] = {}  # one for each key
+    sections = (stand_ins.get(text, text) for offer in offers for text in offer.of_note)
+    of_note = np.array([numbers.setdefault(key_of(text), len(numbers)) for text in sections])
+    firsts = np.cumsum([0, *(len(offer.of_note) for offer in offers)])
+    wanted = of_note[firsts[drafts.clip(0)] + schedules[0]] << _SIBLING_BITS | schedules[1]
     stored = {}
     in_deck = f"{_CARDS} AND deck_id = (SELECT id FROM decks WHERE key = ?)"
     everywhere = [(_CARDS, ())] if stand_ins else []
     for query, values in [*everywhere, *((in_deck, (deck,)) for deck in decks)]:
         for text, sibling, card_id in collection.db.execute(query, values):
-            stored[key_of(text), sibling] = card_id
-    places = zip(drafts.tolist(), schedules[0].tolist(), strict=True)
-    sections = (offers[draft].of_note[note] if draft >= 0 else "" for draft, note in places)
-    keys = (key_of(stand_ins.get(text, text)) for text in sections)
-    cards = zip(keys, schedules[1].tolist(), strict=True)
-    return np.array([stored.get(card, 0) for card in cards], np.int64)
+            stored[numbers.get(key_of(text), -1) << _SIBLING_BITS | sibling] = card_id
+    return np.array(list(map(stored.get, wanted.tolist(), repeat(0))), np.int64) * (drafts >= 0)

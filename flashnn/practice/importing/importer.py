@@ -6,7 +6,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from flashnn.cards.card import cards_of
 from flashnn.cards.deck import clean_topic
+from flashnn.cards.reader import parse_note
 from flashnn.errors import FlashnnError, UsageError
 from flashnn.failures import explain
 from flashnn.formats.registry import reader_of
@@ -153,15 +155,15 @@ class _Import:
             if filled:
                 path = str(source.path.resolve())
                 merge.run(path, filled, topic_given=bool(self.request.topic))
-            cards = sum(offer.count(offer.sections) for offer in filled)
+            cards = sum(offer.card_count for offer in filled)
             report.files.append(FileReport(str(source.path), name, cards, merge.decks))
             report.skipped += source.skipped
             report.notices += [f"{source.path}: {notice}" for notice in source.notices]
             for offer in filled:
                 if report.dry_run:
-                    made = (card for text in offer.sections for card in offer.cards[text])
+                    made = (card for text in offer.sections for card in cards_of(parse_note(text)))
                     report.preview += [(offer.topic, card) for card in made]
-                offer.cards.clear()
+                offer.outlines.clear()
             if source.history or any(draft.schedules for draft in source.drafts):
                 from flashnn.practice.importing.history import bring_history
 

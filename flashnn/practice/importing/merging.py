@@ -2,10 +2,9 @@
 
 from hashlib import sha256
 from itertools import accumulate, count
-from pathlib import Path
 
 from flashnn.cards.card import cards_of
-from flashnn.cards.deck import Deck, front_matter_for, parse_deck, read_deck
+from flashnn.cards.deck import Deck, front_matter_for, parse_deck
 from flashnn.cards.reader import Section, parse_note
 from flashnn.formats.names import deck_key
 from flashnn.practice.importing.media import MediaStore
@@ -13,7 +12,7 @@ from flashnn.practice.importing.offer import Offer
 from flashnn.practice.importing.report import Report
 from flashnn.practice.importing.shelf import Origin, Shelf, has_id, key_of
 from flashnn.store.deck_files import DeckFile
-from flashnn.store.indexing import index_decks
+from flashnn.store.indexing import KnownDeck, index_decks
 from flashnn.store.journal import PROMISED
 from flashnn.text import plural
 
@@ -28,7 +27,7 @@ class Merge:
         self.staging = media.staging
         self.decks: list[str] = []  # those that hold the source's cards afterwards
         self.stand_ins: dict[str, str] = {}  # for a section left out, the one that was there
-        self._written: dict[str, Deck] = {}
+        self._written: dict[str, KnownDeck] = {}
 
     def run(self, path: str, offers: list[Offer], *, topic_given: bool) -> None:
         shelf = self.shelf
@@ -52,9 +51,10 @@ class Merge:
                 self._leave(deck, offer, path)
                 continue
             sections = self._not_elsewhere(offer, held, stale)
-            fresh = offer.count([text for text in sections if text not in old] if old else sections)
+            new = [text for text in sections if text not in old] if old else sections
+            fresh = offer.card_count if new is offer.sections else offer.count(new)
             changing += fresh
-            self.report.unchanged += offer.count(offer.sections) - fresh
+            self.report.unchanged += offer.card_count - fresh
             if sections:
                 self._write(deck or self._free_key(offer.topic), offer, sections, kept, path)
         for deck, sections in list(kept.items()):
@@ -64,7 +64,7 @@ class Merge:
             else:
                 shelf.changed(deck, None)
                 del self.files[deck]
-        index_decks(shelf.db, self.files, {*stale, *self._written}, self._read)
+        index_decks(shelf.db, self.files, {*stale, *self._written}, self._written)
         added = (
             min(changing, len(self._card_ids(list(self._written)) - before)) if old else changing
         )
@@ -86,7 +86,7 @@ class Merge:
     def _leave(self, deck: str, offer: Offer, path: str) -> None:
         """The source has nothing new for the deck, so any edits of the user's stay."""
         self.shelf.origins[deck] = self.shelf.origins[deck]._replace(path=path)
-        self.report.unchanged += offer.count(offer.sections)
+        self.report.unchanged += offer.card_count
         self.report.media += self.media.place(offer.media, deck)
         self.decks.append(deck)
 
@@ -123,12 +123,14 @@ class Merge:
         from flashnn.cards.identity import Sighting, match_notes
 
         notes = self.shelf.notes
-        offered = {key_of(text): cards for offer in offers for text, cards in offer.cards.items()}
+        offered = {key_of(text): text for offer in offers for text in offer.outlines}
         had = {key for deck in stale for key in notes[deck]}
         gone = [(d, text) for d in stale for key, text in notes[d].items() if key not in offered]
         unnamed = [place for place in gone if not has_id(key_of(place[1]))]
         old = [cards_of(parse_note(text))[0] for _, text in unnamed]
-        new = [cards[0] for key, cards in offered.items() if key not in had]
+        new = [
+            cards_of(parse_note(text))[0] for key, text in offered.items() if old and key not in had
+        ]
         pairs = match_notes(*([Sighting(c, 0, c.note.id) for c in side] for side in (old, new)))
         edited = {unnamed[index] for index in pairs.values()}
         kept: dict[str, list[str]] = {deck: [] for deck in stale}
@@ -147,7 +149,7 @@ class Merge:
         for text in offer.sections:
             if has_id(key := key_of(text)) and key in held and held[key] not in rewritten:
                 found[text] = text
-        if offer.text and len(found) < len(offer.cards):
+        if offer.text and len(found) < len(offer.outlines):
             return offer.sections
         if found:
             cards = plural(offer.count(list(found)), "card")
@@ -171,7 +173,6 @@ class Merge:
         else:
             deck = _deck_of("" if by_path else front_matter_for(offer.topic), sections + others)
             deck.topic = offer.topic
-        deck.parsed = offer.cards
         staged = self.staging.stage([deck.text.encode()], durable=not self.report.dry_run)
         deck.text = ""
         self.staging.place(staged.name, key)
@@ -180,12 +181,9 @@ class Merge:
         self.shelf.changed(key, offer.topic)
         origin = Origin(path, offer.name, offer.topic, offer.digest, staged.digest, bool(others))
         self.shelf.origins[key] = origin
-        self._written[key] = deck
+        self._written[key] = KnownDeck(deck, offer.outlines)
         if sections:
             self.decks.append(key)
-
-    def _read(self, key: str) -> Deck:
-        return self._written.get(key) or read_deck(Path(self.files[key].path))
 
     def _card_ids(self, decks: list[str]) -> set[int]:
         query = "SELECT c.id FROM decks d JOIN cards c ON deck_id = d.id WHERE key = ? AND present"

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 
-from flashnn.cards.card import Card, cards_of
+from flashnn.cards.card import cards_of
 from flashnn.cards.deck import clean_topic, front_matter_for, parse_deck, without_front_matter
 from flashnn.cards.note import CardError, Note
 from flashnn.cards.reader import MAX_CARD_CHARACTERS
 from flashnn.cards.writer import write_note
-from flashnn.formats.source import Draft, Place, Source
+from flashnn.formats.source import Draft, Source
 from flashnn.practice.importing.media import SourceMedia
+from flashnn.store.note_rows import Outline, outline_of
 from flashnn.text import inert
 
 
@@ -21,7 +22,7 @@ class Offer:
     name: str  # the topic that the source gives it, by which a later version is known
     topic: str = ""  # where it goes
     sections: list[str] = field(default_factory=list)
-    cards: dict[str, list[Card]] = field(default_factory=dict)  # by section
+    outlines: dict[str, Outline] = field(default_factory=dict)  # by section
     of_note: list[str] = field(default_factory=list)  # each draft note's section; "" if skipped
     media: set[str] = field(default_factory=set)
     text: str = ""  # the whole file, if it is to be kept as it is
@@ -31,7 +32,11 @@ class Offer:
         return sha256((self.text or "\n\n".join(self.sections)).encode()).hexdigest()
 
     def count(self, sections: list[str]) -> int:
-        return sum(map(len, map(self.cards.__getitem__, sections)))
+        return sum([len(self.outlines[text][1]) for text in sections])
+
+    @cached_property
+    def card_count(self) -> int:
+        return self.count(self.sections)
 
     def text_under(self, topic: str, by_path: bool) -> str:
         """The kept text, with front matter only if it would otherwise get another topic."""
@@ -45,28 +50,31 @@ def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:
     if draft.text:
         return _as_it_is(draft.text, source, media)
     offer = Offer(clean_topic(inert(draft.topic)))
-    first_seen: dict[str, Place] = {}
+    outlines, repeated = offer.outlines, []
     for note, place in zip(draft.notes, draft.places, strict=True):
         if "![" in note.question or "![" in note.answer:
             question, answer = (media.relinked(side, offer.media) for side in note[:2])
             note = note._replace(question=question, answer=answer)
         section = write_note(note)
         try:
-            if section in first_seen:
-                first = first_seen[section]
-                raise CardError(f"it repeats {'line ' * isinstance(first, int)}{first}")
             if "\r" in section or "\0" in section or not section.isascii():
                 note, section = _storable(note, section)
             if len(section) > MAX_CARD_CHARACTERS:
                 raise CardError(f"the card is longer than {MAX_CARD_CHARACTERS:,} characters")
-            offer.cards[section] = cards_of(note)
+            if section in outlines:
+                repeated.append((place, section))
+                section = ""
+            else:
+                outlines[section] = outline_of(cards_of(note))
         except CardError as error:
             source.skip(place, str(error))
             section = ""
-        else:
-            first_seen[section] = place
         offer.of_note.append(section)
-    offer.sections = list(offer.cards)
+    offer.sections = list(outlines)
+    places = dict(zip(offer.of_note, draft.places, strict=True)) if repeated else {}
+    for place, section in repeated:
+        first = places[section]
+        source.skip(place, f"it repeats {'line ' * isinstance(first, int)}{first}")
     return offer
 
 
@@ -89,7 +97,7 @@ def _as_it_is(text: str, source: Source, media: SourceMedia) -> Offer:
     offer = Offer(deck.topic, media=used, text=deck.text)
     for section, cards in deck.cards(deck.sections):
         offer.sections.append(section.source)
-        offer.cards[section.source] = cards
+        offer.outlines[section.source] = outline_of(cards)
     for problem in sorted(deck.problems):
         source.skip(problem.line, problem.message)
     return offer

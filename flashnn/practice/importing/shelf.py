@@ -94,7 +94,7 @@ class Shelf:
             return decks
         if {self.origins[deck].offered for deck in decks} & {offer.digest for offer in offers}:
             return decks  # it is the user who has rewritten them
-        notes = [cards[0].note for offer in offers for cards in offer.cards.values()]
+        notes = [parse_note(text) for offer in offers for text in offer.outlines]
         questions, answers = {note.question for note in notes}, Counter(n.answer for n in notes)
         alike = sum(
             note.question in questions or (len(note.answer) > 5 and answers[note.answer] == 1)
