@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from flashnn.demos import Value
 from flashnn.demos.frame import Claim, Frame
-from flashnn.demos.knobs import Knobs, Value, read_knobs
+from flashnn.demos.knobs import Knobs, read_knobs
 from flashnn.errors import FlashnnError
 
 T = TypeVar("T")

@@ -13,7 +13,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from flashnn.demos.knobs import Value
+from flashnn.demos import Value
 
 Array = NDArray[np.float64]
 Range = tuple[float, float]

@@ -8,9 +8,9 @@ from typing import Any, Literal, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from flashnn.demos import Value
 from flashnn.errors import UsageError, did_you_mean
 
-Value = bool | int | float | str
 LOG_STOPS = (1, 1.5, 2, 3, 5, 7)  # in each decade
 MAX_TEXT = 300
 

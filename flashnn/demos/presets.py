@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from flashnn.demos import registry
+from flashnn.demos import Value, registry
 from flashnn.demos.demo import NO_CLAIM, Demo, Setup
-from flashnn.demos.knobs import Knobs, Value, read_knobs
+from flashnn.demos.knobs import Knobs, read_knobs
 from flashnn.demos.report import as_text
 from flashnn.errors import FlashnnError, UsageError, did_you_mean
 

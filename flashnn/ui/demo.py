@@ -11,9 +11,9 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
-from flashnn.demos import presets, registry
+from flashnn.demos import Value, presets, registry
 from flashnn.demos.demo import Setup
-from flashnn.demos.knobs import Value, knobs_of, show
+from flashnn.demos.knobs import knobs_of, show
 from flashnn.demos.playback import Playback
 from flashnn.errors import FlashnnError
 from flashnn.text import inert

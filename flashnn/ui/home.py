@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from importlib import import_module
 from pkgutil import resolve_name
 from typing import ClassVar
 
@@ -60,6 +61,11 @@ class HomeScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(WATCH_SECONDS, self._watch_decks)
+        self.call_after_refresh(self.set_timer, 0.05, self._load_numpy)
+
+    def _load_numpy(self) -> None:
+        """While the learner reads the topics: nearly every screen from here needs it."""
+        self.run_worker(lambda: import_module("flashnn.memory.scheduler"), thread=True)
 
     def on_screen_resume(self) -> None:
         now = time.time()

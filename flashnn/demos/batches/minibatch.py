@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from flashnn.demos import Value
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Bars, Claim, Frame, Line, Plot, Points, Rule, number
-from flashnn.demos.knobs import Knobs, Value, choice, seed, slider
+from flashnn.demos.knobs import Knobs, choice, seed, slider
 
 EXAMPLES, RUNS, UPDATES, DRAWS = 240, 20, 240, 600
 TRUE_W, RIDGE = 1.35, 0.55  # the ridge between the valleys

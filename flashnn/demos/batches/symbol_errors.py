@@ -5,11 +5,12 @@ from typing import Literal
 
 import numpy as np
 
+from flashnn.demos import Value
 from flashnn.demos.batches import _receiver
 from flashnn.demos.batches._receiver import SMALL, UPDATES, Training, rule_of_thumb
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Claim, Frame, Line, Panel, Plot, Points, Rule, Table, Worked, number
-from flashnn.demos.knobs import Knobs, Value, choice, seed, slider
+from flashnn.demos.knobs import Knobs, choice, seed, slider
 
 BATCHES, SYMBOLS, DRAWN, EARLY = 2000, 20_000, 200, 5
 View = tuple[list[Panel], dict[str, Claim]]

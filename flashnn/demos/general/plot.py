@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from pydantic import create_model
 
+from flashnn.demos import Value
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Color, Frame, Line, Plot, Points, Range, Rule, number
 from flashnn.demos.general._formula import Formula, read_formulas
-from flashnn.demos.knobs import Knobs, Value, choice, knobs_of, show, slider, text
+from flashnn.demos.knobs import Knobs, choice, knobs_of, show, slider, text
 from flashnn.errors import UsageError
 
 COLORS: tuple[Color, ...] = ("blue", "orange", "green", "purple")

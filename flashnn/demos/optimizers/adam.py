@@ -5,9 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from flashnn.demos import Value
 from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Line, Panel, Plot, Points, Table, number
-from flashnn.demos.knobs import Knobs, Value, choice, seed, slider
+from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.optimizers import Adam, GradientDescent, Momentum
 from flashnn.demos.optimizers import _race
 from flashnn.demos.optimizers._race import START, STEPS, SURFACES, SurfaceName, travel

@@ -12,8 +12,8 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
+from flashnn.demos import Value
 from flashnn.demos.frame import Array, number, with_minus
-from flashnn.demos.knobs import Value
 from flashnn.text import inert
 from flashnn.ui.widgets.demo.palette import Colors, ColorScale, Palette
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from rich.cells import cell_len
 
+from flashnn.demos import Value
 from flashnn.demos.frame import Array, Line, Plot, Points, Range, Rule, Shade, with_minus
-from flashnn.demos.knobs import Value
 from flashnn.ui.widgets.demo.axis import Axis, titled
 from flashnn.ui.widgets.demo.canvas import BOLD, Canvas, dashes, key_width, trace
 from flashnn.ui.widgets.demo.palette import SERIES_COLORS, ColorScale, Palette

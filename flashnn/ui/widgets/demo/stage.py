@@ -7,8 +7,8 @@ import numpy as np
 from textual import events
 from textual.message import Message
 
+from flashnn.demos import Value
 from flashnn.demos.frame import Bars, Diagram, Frame, Heatmap, Panel, Plot
-from flashnn.demos.knobs import Value
 from flashnn.ui.widgets.demo.bars import draw_bars
 from flashnn.ui.widgets.demo.canvas import Canvas
 from flashnn.ui.widgets.demo.diagram import draw_diagram
