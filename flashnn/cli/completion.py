@@ -1,5 +1,8 @@
 """Shell completion. It only reads: pressing Tab never creates or changes a home."""
 
+import os
+import re
+
 import click
 
 SHELLS = ("bash", "zsh", "fish")
@@ -27,7 +30,16 @@ def complete_topics(ctx: click.Context, param: click.Parameter, typed: str) -> l
     from flashnn.text import inert
 
     names = (name for name in topic_names(find_home()) if name == inert(name))
-    return [name for name in names if name.casefold().startswith(typed.casefold())]
+    found = [name for name in names if name.casefold().startswith(typed.casefold())]
+    return _for_bash(found) if os.environ.get("_FLASHNN_COMPLETE") == "bash_complete" else found
+
+
+def _for_bash(names: list[str]) -> list[str]:
+    """Unlike zsh and fish, bash puts a name on the command line just as it gets it."""
+    words = os.environ["COMP_WORDS"].split("\n")[int(os.environ["COMP_CWORD"]) :]
+    if words and words[0].startswith(("'", '"')):
+        return [name for name in names if not re.search(r"""['"`$!\\]""", name)]
+    return [re.sub(r"([^\w/.+-])", r"\\\1", name) for name in names]
 
 
 def complete_demos(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:

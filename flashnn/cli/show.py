@@ -9,6 +9,7 @@ from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argu
 from flashnn.store.cards import StoredCard, list_cards
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
+from flashnn.store.search_query import no_match_text
 from flashnn.text import inert
 
 WIDEST = 88
@@ -26,7 +27,7 @@ def command(query: tuple[str, ...], topics: tuple[str, ...], plain: bool, as_jso
     if as_json:
         _print_rows(collection, cards)
     elif not cards:
-        warn("No card matches.")
+        warn(no_match_text(collection.db, " ".join(query)))
     else:
         (_print_plainly if plain else _print_drawn)(collection, cards)
 

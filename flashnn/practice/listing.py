@@ -4,12 +4,35 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
+from rich.cells import cell_len, set_cell_size
+
+from flashnn.cards.card import Card, Kind
 from flashnn.marks import unmarked
 from flashnn.memory.days import day_start
 from flashnn.memory.progress import Phase
+from flashnn.render.markdown import one_line
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
+
+LISTS = (Kind.CHOICE, Kind.ORDER, Kind.MATCH)  # their items would crowd the line
+LONGEST_HEADLINE = 1000
+
+
+def headline(card: Card) -> str:
+    """The question on one line."""
+    title, front = card.note.question, card.front
+    if card.kind in LISTS:
+        front = title
+    elif card.kind is Kind.CLOZE and front.startswith(f"{title}\n"):  # the gaps are under it
+        rest = one_line(front[len(title) :][:LONGEST_HEADLINE])
+        return f"{one_line(title[:LONGEST_HEADLINE])} · {rest}"
+    return one_line(front[:LONGEST_HEADLINE])
+
+
+def short_topic(topic: str, room: int) -> str:
+    """Keeps the end, where sub-topics differ."""
+    return topic if cell_len(topic) <= room else f"…{set_cell_size(topic[::-1], room - 1)[::-1]}"
 
 
 class CardRows:

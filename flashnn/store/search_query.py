@@ -1,9 +1,12 @@
 """The query language. Every text is a valid query: what is not syntax is searched for."""
 
 import re
+import sqlite3
 from typing import NamedTuple
 
+from flashnn.errors import UsageError
 from flashnn.memory.progress import Phase
+from flashnn.store.topics import scope_of
 from flashnn.text import inert
 
 # Conditions on the `cards` table, for `is:`.
@@ -38,6 +41,19 @@ def parse_query(query: str) -> list[Term]:
         if value.strip():
             terms.append(Term(field, value, bool(found["minus"])))
     return list(dict.fromkeys(terms))
+
+
+def no_match_text(db: sqlite3.Connection, query: str) -> str:
+    """For a query that found nothing: names a mistyped topic or state, if there is one."""
+    for field, value, negated in parse_query(query):
+        if field == "topic" and not negated:
+            try:
+                scope_of(db, [value])
+            except UsageError as error:
+                return f"No card matches. {error}"
+        elif not field and not negated and value.startswith("is:"):
+            return f"No card matches. After is: comes one of {', '.join(STATES)}."
+    return "No card matches."
 
 
 def term_for(field: str, value: str) -> str:

@@ -10,18 +10,18 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
 
-from flashnn.cards.card import Kind
 from flashnn.errors import FlashnnError
+from flashnn.formats.escaping import escape_plain
 from flashnn.practice.card_actions import CardActions
 from flashnn.practice.card_record import status_of
 from flashnn.practice.drill import Drill
-from flashnn.render.markdown import one_line
+from flashnn.practice.listing import headline
 from flashnn.store.cards import EVERYTHING, StoredCard, load_card
 from flashnn.store.collection import Collection
 from flashnn.store.database import outside_changes
 from flashnn.store.deck_files import path_of
 from flashnn.store.search import Search
-from flashnn.store.search_query import term_for
+from flashnn.store.search_query import no_match_text, term_for
 from flashnn.text import inert, plural
 from flashnn.ui import card_keys
 from flashnn.ui.study import WATCH_SECONDS, StudyScreen
@@ -33,7 +33,6 @@ from flashnn.ui.widgets.memory_panel import MemoryPanel
 from flashnn.ui.widgets.search_box import SearchBox
 
 WORK_SECONDS = 0.03  # of reading cards for the search, before keys get their turn
-LISTS = (Kind.CHOICE, Kind.ORDER, Kind.MATCH)  # their items would crowd the line
 PREVIEW_PAUSE = 0.04  # so that a held arrow key moves the list and skips the previews between
 
 
@@ -149,9 +148,8 @@ class BrowseScreen(Screen[None]):
     def _row(self, card_id: int) -> Row:
         if (stored := load_card(self.collection.db, card_id)) is None:
             return Row("", "", "gone")
-        card = stored.card
-        question = one_line((card.note.question if card.kind in LISTS else card.front)[:1000])
-        return Row(question, inert(stored.topic), status_of(stored.progress, self._today()))
+        status = status_of(stored.progress, self._today())
+        return Row(headline(stored.card), inert(stored.topic), status)
 
     def _show_title(self) -> None:
         found, total = len(self._list.card_ids), len(self._search.card_ids)
@@ -169,7 +167,8 @@ class BrowseScreen(Screen[None]):
         self._memory.display = stored is not None
         if stored is None:
             self._preview.border_title = ""
-            self._card.show("No card matches." if len(self._search.card_ids) else "No cards yet.")
+            why = no_match_text(self.collection.db, self._box.value)
+            self._card.show(escape_plain(why) if len(self._search.card_ids) else "No cards yet.")
             return
         path = path_of(stored.deck_key, self.collection.home)
         self._preview.border_title = Content(inert(f" {path.name}:{stored.line} "))

@@ -19,6 +19,7 @@ class RescheduleDialog(Dialog[str]):
 
     DEFAULT_CSS = """
     RescheduleDialog > .box { max-width: 64; }
+    RescheduleDialog Input.-textual-compact { margin-top: 1; padding: 0 1; background: $panel; }
     RescheduleDialog #refusal { color: $error; }
     """
 
@@ -32,7 +33,7 @@ class RescheduleDialog(Dialog[str]):
                 "Due in how many days? 0 is today, and 1-7 spreads the cards over a week. "
                 "A date works too, as YYYY-MM-DD."
             )
-            yield Input("0", max_length=20)
+            yield Input("0", max_length=20, compact=True)
             yield Static(id="refusal")
 
     def on_input_submitted(self, event: Input.Submitted) -> None:

@@ -1,3 +1,4 @@
+import shlex
 import sys
 
 import pytest
@@ -73,7 +74,7 @@ def complete(run, monkeypatch):
     def offers(line):
         with monkeypatch.context() as patch:
             patch.setenv("_FLASHNN_COMPLETE", "bash_complete")
-            patch.setenv("COMP_WORDS", f"flashnn {line}")
+            patch.setenv("COMP_WORDS", f"flashnn {line}".replace(" ", "\n"))
             patch.setenv("COMP_CWORD", str(len(line.split(" "))))
             return [offer.removeprefix("plain,") for offer in run().out.split("\n") if offer]
 
@@ -99,3 +100,23 @@ def test_completion_sees_new_decks_and_changes_nothing(
     before = {path: path.stat().st_mtime_ns for path in home_folder.rglob("*")}
     assert complete("quiz -t m") == ["maths", "ml", "ml/a"]
     assert {path: path.stat().st_mtime_ns for path in home_folder.rglob("*")} == before
+
+
+def test_bash_gets_a_topic_as_one_harmless_word(complete, write_deck):
+    for number, topic in enumerate(("deep nets", "deep $(x); y")):
+        write_deck(f"---\ntopic: {topic}\n---\n{DECK}", f"{number}.md")
+    assert sorted(map(shlex.split, complete("study -t dee"))) == [["deep $(x); y"], ["deep nets"]]
+    assert complete('study -t "dee') == ["deep nets"]
+
+
+def test_an_empty_result_names_a_mistyped_term(write_deck, run):
+    write_deck(DECK, "maths.md")
+    assert "Did you mean 'maths'?" in run("cards", "topic:mats").err
+    assert "suspended" in run("show", "is:suspend").err
+    assert run("cards", "zzzz", "-topic:mats")[:3] == (0, "", "No card matches.\n")
+
+
+def test_a_list_shows_a_question_without_its_options(write_deck, run):
+    write_deck("## Pick?\n- [x] Yes\n- [ ] No\n## Title\nA {{gap}}.\n## One {{more}}\nNote", "t.md")
+    lines = run("cards", "-t", "t").out.splitlines()
+    assert [line.partition("  t  ")[2] for line in lines] == ["Pick?", "Title · A […].", "One […]"]

@@ -13,6 +13,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from flashnn.practice.listing import short_topic
 from flashnn.store.search import CardIds
 
 STATUS_WIDTH = 10
@@ -129,7 +130,7 @@ class CardList(ScrollView, can_focus=True):
              theme.accent or ""),
             _fitted(row.question, width - topic_width - STATUS_WIDTH - 6),
             "  ",
-            (_fitted(row.topic, topic_width), quiet),
+            (_fitted(short_topic(row.topic, topic_width), topic_width), quiet),
             (row.status.rjust(STATUS_WIDTH), colours.get(row.status) or quiet),
         )  # fmt: skip
         strip = Strip(text.render(self.app.console)).apply_style(base)
