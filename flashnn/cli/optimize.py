@@ -4,7 +4,6 @@ import click
 
 from flashnn.cli.options import opened
 from flashnn.cli.output import json_option, print_json, say
-from flashnn.text import plural
 
 
 @click.command("optimize")
@@ -14,7 +13,7 @@ from flashnn.text import plural
 def command(back: bool, move: bool, as_json: bool) -> None:
     """Fit the scheduler to your reviews."""
     from flashnn.practice.optimizing import fit_to_learner, revert
-    from flashnn.practice.rescheduling import reschedule
+    from flashnn.practice.rescheduling import moved_text, reschedule
 
     collection, now = opened(), time.time()
     fit = revert(collection.db) if back else fit_to_learner(collection.db)
@@ -27,11 +26,7 @@ def command(back: bool, move: bool, as_json: bool) -> None:
         say("It is now in force; `flashnn optimize --revert` takes it back.")
     elif not back:
         say("The parameters stay as they are.")
-    if moved:
-        today = sum(entry.due_day == entry.day for entry in moved)
-        say(f"Moved {plural(len(moved), 'due date')}, {today:,} of them to today.")
-        say("To undo that, press u in `flashnn study`.")
-    elif move:
-        say("Every due date fits already.")
+    if move:
+        say(moved_text(moved))
     elif fit.adopted:
         say("No due date has moved; `flashnn optimize --reschedule` moves them.")

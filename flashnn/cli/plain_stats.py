@@ -7,7 +7,6 @@ from flashnn.practice.statistics import wording
 from flashnn.practice.statistics.costs import Costs
 from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Period
-from flashnn.render.markdown import one_line
 from flashnn.settings import Settings
 from flashnn.text import plural
 
@@ -23,7 +22,7 @@ def statistics_text(period: Period, lifetime: Lifetime, costs: Costs, settings: 
     ]
     if lifetime.answers:
         parts[0] += [
-            f"Since {wording.day_text(period.days[0], year=True)}: {wording.activity_text(period)}",
+            f"The last {plural(len(period.days), 'day')}: {wording.activity_text(period)}",
             wording.retention_text(period, settings.desired_retention),
             wording.calibration_text(lifetime),
         ]
@@ -33,7 +32,7 @@ def statistics_text(period: Period, lifetime: Lifetime, costs: Costs, settings: 
     if lifetime.hardest:
         parts.append(["Hardest cards"])
         parts[-1] += [
-            f"{plural(card.lapses, 'lapse'):>10}  {card.topic}  {one_line(card.front)}"
+            f"{plural(card.lapses, 'lapse'):>10}  {card.topic}  {card.question}"
             for card in lifetime.hardest
         ]
     if wording.has_work(costs):

@@ -7,6 +7,7 @@ from flashnn.memory.scheduler import fitting_intervals
 from flashnn.store import log
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
+from flashnn.text import plural
 
 # A card that was missed in a quiz keeps its place in the next session.
 _MOVABLE = f"""
@@ -32,3 +33,13 @@ def reschedule(collection: Collection, now: float) -> list[Entry]:
         if entries:
             log.record(db, entries)
     return entries
+
+
+def moved_text(moved: list[Entry]) -> str:
+    if not moved:
+        return "Every due date fits already."
+    today = sum(entry.due_day == entry.day for entry in moved)
+    return (
+        f"Moved {plural(len(moved), 'due date')}, {today:,} of them to today. "
+        "To undo that, press u in the browser or while studying."
+    )

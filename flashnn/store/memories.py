@@ -14,7 +14,9 @@ from flashnn.store.database import outside_changes, remember, snapshot
 from flashnn.store.log import parameters
 
 CARD_BITS, DAY_BITS = 31, 22
-_SHAPING = f"log WHERE NOT undone AND act IN ({Act.ANSWER:d}, {Act.RESET:d}, {Act.SCHEDULE:d})"
+# Without an index, the log is read in the order of its ids.
+_STANDING = "log NOT INDEXED WHERE NOT undone"
+_SHAPING = f"{_STANDING} AND (act = {Act.ANSWER:d} OR act IN ({Act.RESET:d}, {Act.SCHEDULE:d}))"
 
 
 class MemoryLog(NamedTuple):
@@ -40,16 +42,12 @@ def read_memory_log(db: sqlite3.Connection) -> MemoryLog:
     version = outside_changes(db)
     with snapshot(db):
         fields = [("rating", 3), ("act", 3), ("day", DAY_BITS), ("card_id", CARD_BITS)]
-        columns = read_columns(
-            db, f"(SELECT rating, act, day, card_id FROM {_SHAPING} ORDER BY id)", fields
-        )
+        columns = read_columns(db, _SHAPING, fields, sure=True)
         entries: Any = np.zeros((len(columns[0]), len(Entry._fields)), np.int32).T
         entry: Any = Entry._make(entries)
         entry.rating[:], entry.act[:], entry.day[:], entry.card_id[:] = columns
         if (scheduled := entry.act == Act.SCHEDULE).any():
-            source = (
-                f"(SELECT interval, due_day FROM {_SHAPING} AND act = {Act.SCHEDULE:d} ORDER BY id)"
-            )
+            source = f"{_STANDING} AND act = {Act.SCHEDULE:d}"
             fields = [("max(interval, 0)", 31), ("due_day", 31)]
             entry.interval[scheduled], entry.due_day[scheduled] = read_columns(db, source, fields)
         return MemoryLog(entries, parameters(db), version)

@@ -99,7 +99,11 @@ class Search:
     def _in_state(self, state: str, now: float) -> Mask:
         collection = self._collection
         values = {"today": collection.day(now), "leech": collection.settings.leech_lapses}
-        query = f"SELECT group_concat(id) FROM cards NOT INDEXED WHERE {STATES[state]}"
+        # Deck by deck, an index finds the cards in one phase; any other state is quicker without.
+        cards = "cards NOT INDEXED WHERE"
+        if state in ("new", "learning"):
+            cards = "cards WHERE deck_id IN (SELECT id FROM decks) AND"
+        query = f"SELECT group_concat(id) FROM {cards} {STATES[state]}"
         (listed,) = collection.db.execute(query, values).fetchone()
         return np.isin(self.card_ids, _ids(listed))
 

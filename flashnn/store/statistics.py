@@ -3,6 +3,8 @@
 import sqlite3
 from typing import NamedTuple
 
+import numpy as np
+
 from flashnn.memory.progress import Act
 from flashnn.memory.workload import Memories
 from flashnn.store.bulk import Integers, read_columns
@@ -33,36 +35,52 @@ class CardStates(NamedTuple):
     memories: Memories
 
 
-def answers_since(db: sqlite3.Connection, scope: Scope, since: float) -> GivenAnswers:
-    """At least those from a Unix time on. Cards that have left their deck keep their answers."""
-    cards = f"+card_id IN (SELECT id FROM cards c WHERE {scope.sql()})"
-    source = f"""(
-        SELECT rating, phase_before, day, card_id, duration FROM log
+def answers_on(db: sqlite3.Connection, scope: Scope, days: range, since: float) -> GivenAnswers:
+    """No answer of these days is older than `since`, a Unix time. Gone cards keep theirs."""
+    cards = f"card_id IN (SELECT id FROM cards c WHERE {scope.sql()})"
+    # Without an index, the log is read in the order of its ids.
+    source = f"""log NOT INDEXED
         WHERE id >= {entry_id(int(since * 1000), 0)} AND act = {Act.ANSWER:d} AND NOT undone
-            AND {1 if scope == EVERYTHING else cards}
-        ORDER BY id)"""
-    fields = [("rating", 3), ("phase_before", 2), ("day", DAY_BITS), ("card_id", CARD_BITS)]
-    return GivenAnswers(*read_columns(db, source, [*fields, ("max(duration, 0)", 40)]))
+            AND day BETWEEN {days[0]} AND {days[-1]} AND {1 if scope == EVERYTHING else cards}"""
+    rating, phase, day, card_id, duration = read_columns(
+        db,
+        source,
+        [
+            ("rating", 3),
+            ("phase_before", 2),
+            (f"day - {days[0]}", len(days).bit_length()),
+            ("card_id", _bits_of(db, "card_id", "log")),
+            ("duration * (duration > 0)", 28),  # three days; being last, it spoils no other
+        ],
+        sure=True,
+    )
+    return GivenAnswers(rating, phase, day + days[0], card_id, duration)
 
 
 def card_states(db: sqlite3.Connection, scope: Scope, today: int) -> CardStates:
-    due_in = f"max(iif(missed, 0, due_day - {today}), buried_on = {today})"
-    deck_id, phase, suspended, interval, wait, elapsed, stability, difficulty = read_columns(
+    phase, suspended, missed, buried, due_day, last_day, deck_id, *memory = read_columns(
         db,
         f"cards c WHERE +present AND {scope.sql()}",
         [
-            ("deck_id", 31),
             ("phase", 2),
             ("suspended", 1),
-            ("max(due_day - last_day, 0)", DAY_BITS),
-            (f"iif(phase OR missed, {due_in} + 1, 0)", DAY_BITS),
-            (f"max({today} - last_day, 0)", DAY_BITS),
-            (f"CAST(stability * {_MILLIONTHS} + 0.5 AS INTEGER)", 36),
-            (f"CAST(difficulty * {_MILLIONTHS} + 0.5 AS INTEGER)", 24),
+            ("missed", 1),
+            (f"buried_on = {today}", 1),
+            ("due_day", DAY_BITS),
+            ("last_day", DAY_BITS),
+            ("deck_id", _bits_of(db, "id", "decks")),
+            (f"difficulty * {_MILLIONTHS} + 0.5", 24),
+            (f"stability * {_MILLIONTHS} + 0.5", 36),
         ],
     )
-    memories = Memories(stability / _MILLIONTHS, difficulty / _MILLIONTHS, elapsed, wait - 1)
-    return CardStates(deck_id, phase, suspended, interval, memories)
+    due_in = np.maximum(np.where(missed, 0, due_day - today), buried)
+    memories = Memories(
+        memory[1] / _MILLIONTHS,
+        memory[0] / _MILLIONTHS,
+        np.maximum(today - last_day, 0),
+        np.where(phase | missed, due_in, -1),
+    )
+    return CardStates(deck_id, phase, suspended, due_day - last_day, memories)
 
 
 def card_ids(db: sqlite3.Connection, scope: Scope) -> Integers:
@@ -72,3 +90,8 @@ def card_ids(db: sqlite3.Connection, scope: Scope) -> Integers:
 
 def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
     return dict(db.execute("SELECT id, topic FROM decks ORDER BY topic"))
+
+
+def _bits_of(db: sqlite3.Connection, column: str, table: str) -> int:
+    """Narrow columns share a number, and each number costs about as much as the row."""
+    return int(db.execute(f"SELECT max({column}) FROM {table}").fetchone()[0] or 1).bit_length()

@@ -1,3 +1,4 @@
+import asyncio
 import subprocess
 import sys
 import time
@@ -17,6 +18,8 @@ from flashnn.practice.rescheduling import reschedule
 from flashnn.store import log
 from flashnn.store.database import connect, remember, transaction
 from flashnn.store.memories import MemoryLog, read_memory_log, save_parameters
+from flashnn.ui.app import FlashnnApp
+from flashnn.ui.statistics.screen import StatisticsScreen
 from tests.histories import untidy_history, whole_histories
 
 OTHER = (0.05, 0.2, 0.4, 1.0, *DEFAULT_PARAMETERS[4:8], 1.2, *DEFAULT_PARAMETERS[9:20], 0.5)
@@ -184,3 +187,22 @@ def test_the_next_fit_waits_for_the_log_to_grow(learner, reverted, wait):
     assert not autofit.is_due(learner.db)
     learner.db.execute("INSERT INTO log DEFAULT VALUES")
     assert autofit.is_due(learner.db)
+
+
+async def test_the_statistics_screen_fits_reschedules_and_reverts(learner):
+    async def choose(*keys):
+        period = screen.figures.period
+        await pilot.press("o", *keys, "enter")
+        async with asyncio.timeout(60):
+            while screen.figures.period is period:
+                await pilot.pause(0.02)
+
+    screen, due = StatisticsScreen(learner, []), rows(learner.db, "due_day")
+    async with FlashnnApp(lambda: screen).run_test() as pilot:
+        await choose()
+        assert log.parameters(learner.db) != DEFAULT_PARAMETERS
+        assert rows(learner.db, "due_day") == due
+        await choose("down")
+        assert rows(learner.db, "due_day") != due
+        await choose("down", "down")
+        assert log.parameters(learner.db) == DEFAULT_PARAMETERS

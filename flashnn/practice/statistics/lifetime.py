@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flashnn.marks import unmarked
 from flashnn.memory.answers import predictions
 from flashnn.memory.histories import Floats, Integers
 from flashnn.memory.progress import Act, Entry, Rating
+from flashnn.practice.listing import headline
 from flashnn.store.cards import EVERYTHING, Scope, StoredCard, load_cards
 from flashnn.store.collection import Collection
-from flashnn.store.hardest import hardest_cards
 from flashnn.store.memories import read_memory_log
 from flashnn.store.statistics import card_ids
 
@@ -37,7 +36,7 @@ class Band(NamedTuple):
 class HardCard(NamedTuple):
     id: str
     topic: str
-    front: str
+    question: str  # on one line
     lapses: int
     reviews: int
     difficulty: float
@@ -54,6 +53,8 @@ class Lifetime(NamedTuple):
 
 
 def lifetime_of(collection: Collection, scope: Scope, period: range) -> Lifetime:
+    from flashnn.store.hardest import hardest_cards  # the quick figures do not wait for SQLAlchemy
+
     db = collection.db
     log = read_memory_log(db)
     if scope != EVERYTHING:
@@ -95,6 +96,6 @@ def _bands(recall: Floats, rating: Integers) -> list[Band]:
 
 
 def _hard_card(stored: StoredCard) -> HardCard:
-    front, progress = unmarked(stored.card.faces().front), stored.progress
+    progress = stored.progress
     figures = (progress.lapses, progress.reviews, progress.difficulty, bool(progress.suspended))
-    return HardCard(stored.public_id, stored.topic, front, *figures)
+    return HardCard(stored.public_id, stored.topic, headline(stored.card), *figures)

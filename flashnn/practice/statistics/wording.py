@@ -32,7 +32,7 @@ def minutes_text(minutes: float) -> str:
 def activity_text(period: Period) -> str:
     daily = period.daily
     if not (studied := int((daily.answers > 0).sum())):
-        return f"No answers in the last {plural(len(period.days), 'day')}."
+        return "No answers in this period."
     answers, minutes = plural(int(daily.answers.sum()), "answer"), daily.minutes.sum()
     today = f"Today: {daily.answers[-1]:,} in {minutes_text(daily.minutes[-1])}."
     in_all = f"{answers} in {minutes_text(minutes)} on {plural(studied, 'day')}."

@@ -5,15 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 
 from flashnn.demos.frame import Bars, Line, Plot, Points, Rule
 from flashnn.memory.progress import Rating
+from flashnn.practice.listing import short_topic
 from flashnn.practice.statistics import wording
 from flashnn.practice.statistics.costs import MONTH, Costs
 from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Maturity, Period
-from flashnn.render.markdown import one_line
 from flashnn.settings import Settings
 from flashnn.ui.statistics.charts import CALENDAR_HEIGHT, draw_calendar, draw_columns
 from flashnn.ui.statistics.sheet import Page, Tile, empty_tile, fixed, panel_tile, text_tile
@@ -100,8 +100,8 @@ def hardest(figures: Figures, width: int) -> Page:
         canvas.write(x, 1, f"{'topic':<{room}}  question", muted)
         for y, card in enumerate(found, 2):
             canvas.write(0, y, f"{card.lapses:>6,}{card.difficulty:>11.1f}")
-            canvas.write(x, y, _shortened(card.topic, room), muted)
-            canvas.write(x + room + 2, y, "(suspended) " * card.suspended + one_line(card.front))
+            canvas.write(x, y, short_topic(card.topic, room), muted)
+            canvas.write(x + room + 2, y, "(suspended) " * card.suspended + card.question)
 
     return [[Tile(draw, fixed(len(found) + 2))]]
 
@@ -111,13 +111,18 @@ def workload(figures: Figures, width: int) -> Page:
     if not (costs and wording.has_work(costs)):
         return [[empty_tile("Workload", wording.NO_WORK if costs else WORKING)]]
     table = wording.cost_table(costs, settings.desired_retention)
-    lines = [
-        Line(f"{load.retention:g}", np.arange(len(load.minutes)), load.minutes.cumsum() / 60)
-        for load in costs.workloads
+    retention = [load.retention for load in costs.workloads]
+    month = [load.minutes[:MONTH].mean() for load in costs.workloads]
+    year = [load.minutes.mean() for load in costs.workloads]
+    series: list[Line | Points | Rule] = [
+        Line(f"next {MONTH} days", retention, month, "orange"),
+        Line("next year", retention, year, "blue"),
+        Rule("yours", x=settings.desired_retention),
     ]
+    plot = Plot("Time against retention", series, "retention", "minutes a day")
     return [
         [panel_tile(table, fixed(len(table.rows) + 2))],
-        [panel_tile(Plot("The year ahead", lines, "days", "hours in all"))],
+        [panel_tile(plot)],
         [text_tile(width, wording.pace_text(costs, settings.new_per_day), muted=True)],
     ]
 
@@ -193,7 +198,7 @@ def _topics(period: Period, width: int) -> Tile:
     topics = topics[:MOST_TOPICS]
     bars = Bars(
         title,
-        [_shortened(topic.topic, width // 3) for topic in topics],
+        [short_topic(topic.topic, width // 3) for topic in topics],
         [topic.recall for topic in topics],
         limits=(0, 1),
         texts=[f"{topic.recall:>4.0%} of {topic.cards:,}" for topic in topics],
@@ -204,8 +209,3 @@ def _topics(period: Period, width: int) -> Tile:
 def _floor(percent: float) -> float:
     """A round start for an axis, a little below a percentage."""
     return max((percent - 2) // 10 * 10, 0)
-
-
-def _shortened(topic: str, room: int) -> str:
-    """Keeps the end, where sub-topics differ."""
-    return topic if cell_len(topic) <= room else f"…{set_cell_size(topic[::-1], room - 1)[::-1]}"

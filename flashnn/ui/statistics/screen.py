@@ -2,8 +2,9 @@
 
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
+from functools import partial
 from threading import Thread
 from typing import ClassVar
 
@@ -14,8 +15,10 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
+from flashnn.errors import FlashnnError
 from flashnn.failures import explain
 from flashnn.practice.statistics.costs import MONTH, costs_of
+from flashnn.practice.statistics.lifetime import lifetime_of
 from flashnn.practice.statistics.period import YEAR, period_of
 from flashnn.store.collection import Collection
 from flashnn.store.database import connect
@@ -31,7 +34,7 @@ PERIODS = {YEAR: "the last year", 10 * YEAR: "the last ten years", MONTH: f"the 
 class StatisticsScreen(Screen[None]):
     HELP = (
         "True retention is the share of review cards that you recalled at their first showing of "
-        "a day. Predictions use today's parameters; if they are far off, `flashnn optimize` fits "
+        "a day. Predictions use today's parameters; if they are far off, o fits "
         "them to you. A mature card waits 21 days or more. Undone answers never count."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -39,6 +42,7 @@ class StatisticsScreen(Screen[None]):
         Binding("left,shift+tab", "turn(-1)", "Previous page", show=False, priority=True),
         *(Binding(str(n), f"page({name!r})", name, show=False) for n, name in enumerate(PAGES, 1)),
         Binding("p", "period", "Period", tooltip="A year, ten years or a month"),
+        Binding("o", "optimise", "Optimise", tooltip="Optimise: fit the scheduler to you"),
         Binding("q,escape", "dismiss", "Close"),
     ]
     DEFAULT_CSS = """
@@ -47,6 +51,7 @@ class StatisticsScreen(Screen[None]):
     StatisticsScreen Underline > .underline--bar { color: $primary; background: $panel; }
     StatisticsScreen VerticalScroll {
         padding-left: 2; scrollbar-size-vertical: 1; scrollbar-gutter: stable;
+        scrollbar-background: $background;
     }
     """
     AUTO_FOCUS = "VerticalScroll"
@@ -99,23 +104,30 @@ class StatisticsScreen(Screen[None]):
         about = ", ".join(self._topics) or "All topics"
         self.query_one(TitleBar).show("Statistics", f"{about} · {period}")
         self._sheet.repaint()
-        # Not one of Textual's workers, which a quit would wait for.
-        self.call_after_refresh(
-            Thread(target=self._complete, args=[self.figures], daemon=True).start
-        )
+        self.call_after_refresh(self._in_background, partial(self._complete, self.figures))
 
-    def _complete(self, figures: Figures) -> None:
-        from flashnn.practice.statistics.lifetime import lifetime_of  # and with it SQLAlchemy
+    def _in_background(self, work: Callable[[Collection], object]) -> None:
+        """With a connection of its own. Not one of Textual's workers, which a quit waits for."""
 
-        try:
-            with closing(connect(self.collection.home)) as db:
-                own = self.collection._replace(db=db)
-                lifetime = lifetime_of(own, self.scope, figures.period.days)
-                self.post_message(self.Completed(figures := figures._replace(lifetime=lifetime)))
-                costs = costs_of(own, figures.period, self._retentions)
-                self.post_message(self.Completed(figures._replace(costs=costs)))
-        except (OSError, sqlite3.Error) as error:
-            self.call_later(self.notify, inert(explain(error)), severity="error", markup=False)
+        def run() -> None:
+            try:
+                with closing(connect(self.collection.home)) as db:
+                    work(self.collection._replace(db=db))
+            except (FlashnnError, OSError, sqlite3.Error) as error:
+                self.call_later(self.notify, inert(explain(error)), severity="error", markup=False)
+
+        Thread(target=run, daemon=True).start()
+
+    def _complete(self, figures: Figures, own: Collection) -> None:
+        figures = figures._replace(lifetime=lifetime_of(own, self.scope, figures.period.days))
+        self.post_message(self.Completed(figures))
+        costs = costs_of(own, figures.period, self._retentions)
+        self.post_message(self.Completed(figures._replace(costs=costs)))
+
+    def _tuned(self, outcome: str) -> None:
+        self.notify(outcome, markup=False, timeout=15)
+        self.figures = self._quick_figures(len(self.figures.period.days))
+        self._begin()
 
     def on_statistics_screen_completed(self, message: Completed) -> None:
         if message.figures.period is self.figures.period:
@@ -140,3 +152,13 @@ class StatisticsScreen(Screen[None]):
         place = periods.index(days) + 1 if days in periods else 0
         self.figures = self._quick_figures(periods[place % len(periods)])
         self._begin()
+
+    def action_optimise(self) -> None:
+        from flashnn.ui.demo_dialogs import Chooser
+        from flashnn.ui.statistics.tuning import CHOICES, tune
+
+        def start(choice: str | None) -> None:
+            if choice:
+                self._in_background(lambda own: self.call_later(self._tuned, tune(own, choice)))
+
+        self.app.push_screen(Chooser("Optimise, for all topics", CHOICES), start)
