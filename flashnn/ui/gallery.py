@@ -32,7 +32,8 @@ class GalleryScreen(Screen[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "Back", key_display="esc"),
-        Binding("enter,space,d", "open", "Open the demo", key_display="enter", priority=True),
+        # The list takes Enter itself. A priority binding would overtake arrows that still wait.
+        Binding("space,d", "open", "Open the demo", key_display="enter"),
     ]
 
     def __init__(self) -> None:

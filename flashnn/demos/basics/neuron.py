@@ -168,14 +168,13 @@ def frame(knobs: NeuronKnobs, w: Array, bias: float, turns: int) -> Frame:
     )
 
 
-def run(knobs: NeuronKnobs) -> Iterator[Frame]:
+def run(knobs: NeuronKnobs) -> Frame | Iterator[Frame]:
     w = np.array([knobs.w1, knobs.w2], float)
     if not knobs.task.startswith("learn-"):
-        yield frame(knobs, w, knobs.bias, 0)
-        return
+        return frame(knobs, w, knobs.bias, 0)
     targets = np.array(TASKS[knobs.task.removeprefix("learn-")], float)
-    for turns, (learned, bias) in enumerate(perceptron_rule(w, knobs.bias, targets)):
-        yield frame(knobs, learned, bias, turns)
+    corrections = enumerate(perceptron_rule(w, knobs.bias, targets))
+    return (frame(knobs, learned, bias, turns) for turns, (learned, bias) in corrections)
 
 
 DEMO = Demo(
