@@ -9,7 +9,6 @@ from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer
 
 from flashnn.demos import Value, presets, registry
 from flashnn.demos.demo import Setup
@@ -17,7 +16,8 @@ from flashnn.demos.knobs import knobs_of, show
 from flashnn.demos.playback import Playback
 from flashnn.errors import FlashnnError
 from flashnn.text import inert
-from flashnn.ui.demo_dialogs import Chooser, Reader, ValueEntry, code_of, keys_table
+from flashnn.ui.demo_dialogs import Chooser, Reader, ValueEntry, code_of
+from flashnn.ui.widgets.bars import KeyBar
 from flashnn.ui.widgets.demo.captions import Claims, Heading
 from flashnn.ui.widgets.demo.knob_bar import KnobBar
 from flashnn.ui.widgets.demo.stage import KnobsMoved, Stage
@@ -47,35 +47,37 @@ def open_demo(app: App[Any], spec: str | None, look: str = "", card_text: str = 
 
 
 class DemoScreen(Screen[None]):
+    HELP = (
+        "Click, drag or scroll a knob; some pictures take clicks too. A claim holds (✓), does not "
+        "(✗), or waits for the end of the run (…)."
+    )
     DEFAULT_CSS = """
     DemoScreen { background: $background; overflow: hidden; }
     DemoScreen > Painted { margin: 0 1; }
-    DemoScreen > Footer { padding-left: 1; }
     DemoScreen.-tall > Stage { margin: 1; }
     """
     VERTICAL_BREAKPOINTS: ClassVar[list[tuple[int, str]]] = [(0, "-short"), (30, "-tall")]  # type: ignore[misc]
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "Back", key_display="esc"),
-        Binding("down", "select(1)", "Knob", key_display="↑↓"),
+        Binding("down", "select(1)", "Knob", key_display="↑↓", tooltip="Choose a knob"),
         Binding("tab", "next_knob", show=False),
         Binding("up,shift+tab", "select(-1)", show=False),
-        Binding("right", "turn(1)", "Turn", key_display="←→"),
+        Binding("right", "turn(1)", "Turn", key_display="←→", tooltip="Turn the knob"),
         Binding("left", "turn(-1)", show=False),
-        Binding("shift+right", "turn(5)", show=False),
+        Binding("shift+right", "turn(5)", "Turn it five stops", key_display="shift+←→", show=False),
         Binding("shift+left", "turn(-5)", show=False),
-        Binding("enter", "type_value", show=False),
-        Binding("space", "play", "Play"),
-        Binding("n,full_stop", "step(1)", "Step"),
-        Binding("p,comma", "step(-1)", show=False),
-        Binding("home", "rewind", show=False),
-        Binding("end", "finish", show=False),
-        Binding("r", "reset", show=False),
-        Binding("s", "new_seed", show=False),
-        Binding("v,pagedown", "page(1)", "More"),
+        Binding("enter", "type_value", "Type the knob's value", show=False),
+        Binding("space", "play", "Play", key_display="spc", tooltip="Play or pause"),
+        Binding("n,full_stop", "step(1)", "Step", tooltip="Next step"),
+        Binding("p,comma", "step(-1)", "Previous step", show=False),
+        Binding("home", "rewind", "Go to the start", show=False),
+        Binding("end", "finish", "Run to the end", show=False),
+        Binding("r", "reset", "Reset the knobs and start again", show=False),
+        Binding("s", "new_seed", "New seed", show=False),
+        Binding("v,pagedown", "page(1)", "More", tooltip="More panels, when they do not all fit"),
         Binding("pageup", "page(-1)", show=False),
-        Binding("l", "lessons", "Lesson"),
-        Binding("c", "code", "Code"),
-        Binding("question_mark", "help", "Help"),
+        Binding("l", "lessons", "Lesson", tooltip="Choose another point that this demo makes"),
+        Binding("c", "code", "Code", tooltip="Show the code that is running"),
     ]
 
     def __init__(self, setup: Setup, look: str = "") -> None:
@@ -93,7 +95,7 @@ class DemoScreen(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._stage, self._claims, self._knob_bar)
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         gc.freeze()  # a collection that walks the whole app would take longer than a frame
@@ -240,6 +242,3 @@ class DemoScreen(Screen[None]):
     def action_code(self) -> None:
         code = code_of(self.setup.demo, self.app.current_theme.dark)
         self.app.push_screen(Reader("The code that is running", code))
-
-    def action_help(self) -> None:
-        self.app.push_screen(Reader("Keys", keys_table()))

@@ -1,4 +1,4 @@
-"""What opens on top of a demo: its code, its keys, a list to choose from, a value to type."""
+"""What opens on top of a demo: its code, a list to choose from, a value to type."""
 
 import inspect
 import textwrap
@@ -7,8 +7,6 @@ from typing import ClassVar, TypeVar
 
 from rich.console import RenderableType
 from rich.syntax import Syntax
-from rich.table import Table
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
@@ -23,30 +21,6 @@ from flashnn.errors import FlashnnError
 from flashnn.text import inert
 
 T = TypeVar("T")
-
-KEYS = {
-    "↑ ↓  Tab": "Choose a knob",
-    "← →": "Turn it; with Shift, five stops at a time",
-    "Enter": "Type its value",
-    "Space": "Play or pause",
-    "n  p": "Next step, previous step",
-    "Home  End": "Go to the start, run to the end",
-    "r": "Reset the knobs and start again",
-    "s": "New seed",
-    "l": "Choose a lesson: another point that this demo makes",
-    "v  PgDn  PgUp": "More panels, when they do not all fit",
-    "c": "Show the code that is running",
-    "Esc  q": "Back",
-    "Mouse": "Click, drag or scroll a knob. Some pictures take clicks too",
-    "✓  ✗  …": "A claim holds, does not hold, or waits for the end of the run",
-}
-
-
-def keys_table() -> Table:
-    table = Table.grid(padding=(0, 2))
-    for key, meaning in KEYS.items():
-        table.add_row(Text(key, "bold"), Text(meaning))
-    return table
 
 
 def code_of(demo: Demo, dark: bool) -> Syntax:
@@ -79,7 +53,7 @@ class Dialog(ModalScreen[T | None]):
 
 
 class Reader(Dialog[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("c,question_mark", "dismiss", "Close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "dismiss", "Close")]
 
     def __init__(self, heading: str, content: RenderableType) -> None:
         super().__init__(heading)

@@ -136,7 +136,7 @@ class ExamScreen(Screen[None]):
             table = _table(report, min(self.size.width, WIDEST) - 5)
         self._verdict.update(Content("\n").join(verdict))
         self.query_one("#table", Static).update(Content("\n").join(table))
-        self.query_one(KeyBar).refresh()
+        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         possible = dict.fromkeys(("study", "edit", "cancel"), bool(self._chosen))

@@ -7,13 +7,14 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.content import Content
 from textual.screen import Screen
-from textual.widgets import Footer, OptionList
+from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from flashnn.demos import presets, registry
 from flashnn.demos.playback import Playback
 from flashnn.text import inert
 from flashnn.ui.demo import failures_notified, open_demo
+from flashnn.ui.widgets.bars import KeyBar
 from flashnn.ui.widgets.demo.captions import Heading
 from flashnn.ui.widgets.demo.stage import Stage
 
@@ -33,7 +34,7 @@ class GalleryScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "Back", key_display="esc"),
         # The list takes Enter itself. A priority binding would overtake arrows that still wait.
-        Binding("space,d", "open", "Open the demo", key_display="enter"),
+        Binding("space,d", "open", "Open the demo", key_display="⏎"),
     ]
 
     def __init__(self) -> None:
@@ -51,7 +52,7 @@ class GalleryScreen(Screen[None]):
         with Horizontal():
             yield OptionList(*options)
             yield Vertical(self._heading, self._stage)
-        yield Footer(show_command_palette=False, compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.query_one(OptionList).action_first()

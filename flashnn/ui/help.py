@@ -22,7 +22,7 @@ def described_keys(screen: Screen[Any]) -> list[tuple[DOMNode, str, Binding]]:
             if binding.description:
                 _, keys, _ = actions.setdefault(binding.action, (node, [], binding))
                 keys.append(screen.app.get_key_display(binding))
-    return [(node, " ".join(keys), binding) for node, keys, binding in actions.values()]
+    return [(node, " ".join(dict.fromkeys(keys)), b) for node, keys, b in actions.values()]
 
 
 def _is_ours(owner: type) -> bool:

@@ -76,12 +76,12 @@ class QuizScreen(Screen[None]):
         self._ended = False
         self._reviewed: Result | None = None  # opened from the results
         self._title, self._sheet, self._banner = TitleBar(), QuizSheet(), Banner()
-        self._field, self._keys = AnswerField(max_length=1000), KeyBar()
+        self._field = AnswerField(max_length=1000)
 
     def compose(self) -> ComposeResult:
         yield self._title
         yield Vertical(self._sheet, Center(self._field), self._banner)
-        yield self._keys
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self._go_on(self.quiz.notice)
@@ -138,7 +138,7 @@ class QuizScreen(Screen[None]):
         self._sheet.show_rows(rows, folder)
         self.set_focus(self._field if typing else self._sheet)
         self._show_title()
-        self._keys.refresh()
+        self.refresh_bindings()
 
     def _show_picks(self, question: Question) -> None:
         self._sheet.update_rows(question_rows(question, self.picks), self.cursor)

@@ -6,7 +6,7 @@ import pytest
 from flashnn.demos.nn import data, images, losses
 from flashnn.demos.nn.activations import ACTIVATIONS, softmax
 from flashnn.demos.nn.network import finite_differences, mlp
-from flashnn.demos.nn.optimizers import OPTIMIZERS, Adam, Momentum
+from flashnn.demos.nn.optimizers import Adam, GradientDescent, Momentum
 
 LOSSES = [losses.squared_error, losses.binary_cross_entropy, losses.cross_entropy]
 
@@ -52,11 +52,11 @@ def test_momentum_adds_up_gradients():
     assert w == pytest.approx([-0.1 * (1 + 1.5 + 1.75)])
 
 
-@pytest.mark.parametrize(("name", "rate"), [("gd", 1), ("momentum", 0.2), ("adam", 0.05)])
-def test_each_optimizer_learns_xor(name, rate):
+@pytest.mark.parametrize(("kind", "rate"), [(GradientDescent, 1), (Momentum, 0.2), (Adam, 0.05)])
+def test_each_optimizer_learns_xor(kind, rate):
     rng = np.random.default_rng(0)
     (x, labels), network = data.xor(80, rng), mlp([2, 8, 1], "tanh", rng)
-    optimizer = OPTIMIZERS[name](network.parameters, rate)
+    optimizer = kind(network.parameters, rate)
     for _ in range(300):
         optimizer.step(network.loss_and_gradients(x, labels, losses.binary_cross_entropy)[1])
     assert np.mean((network.forward(x) > 0) == labels) > 0.97

@@ -51,6 +51,3 @@ class Adam(GradientDescent):
             m_hat = m / (1 - self.beta1**self.t)  # both start at 0: undo that bias
             v_hat = v / (1 - self.beta2**self.t)
             w -= self.rate * m_hat / (np.sqrt(v_hat) + self.epsilon)
-
-
-OPTIMIZERS = {"gd": GradientDescent, "momentum": Momentum, "adam": Adam}

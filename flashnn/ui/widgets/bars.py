@@ -54,6 +54,9 @@ class KeyBar(Widget):
     """
     ALLOW_SELECT = False
 
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
     def render(self) -> Content:
         shown: dict[str, Binding] = {}
         for _, binding, _, _ in self.screen.active_bindings.values():
