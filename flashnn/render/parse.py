@@ -42,10 +42,15 @@ def parse(markdown: str) -> Document:
     if len(markdown) <= MAX_CHARACTERS and not _LONE_SIGN.fullmatch(markdown):
         text, formulas = lift(_GAP.sub(_inside_its_blocks, markdown))
         tokens = _parser().parse(text)
-        if len(tokens) <= MAX_TOKENS and all(token.level < MAX_NESTING - 1 for token in tokens):
+        if len(tokens) <= MAX_TOKENS and _is_shallow(tokens):
             return Document(SyntaxTreeNode(tokens).children, formulas)
     as_typed = Token("as_typed", "", 0, content=markdown.strip())
     return Document(SyntaxTreeNode([as_typed]).children, [])
+
+
+def _is_shallow(tokens: list[Token]) -> bool:
+    """Emphasis nests too, and the parser sets that no limit."""
+    return all(t.level < MAX_NESTING - 1 and _is_shallow(t.children or []) for t in tokens)
 
 
 def _inside_its_blocks(gap: re.Match[str]) -> str:

@@ -106,7 +106,7 @@ def is_factor(node: Node | None) -> bool:
 
 def captures(before: Node | None, fraction: Fraction) -> bool:
     """Whether the item before a fraction would seem to take its numerator alone."""
-    if before is None:
+    if before is None or not fraction.top:
         return False
     kind, first = kind_of(before), fraction.top[0]
     if kind in (Kind.RELATION, Kind.COMMA, Kind.OPEN, Kind.BAR, Kind.LARGE):
