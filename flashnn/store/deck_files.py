@@ -49,10 +49,13 @@ def deck_folders(home: Home, settings: Settings) -> list[Path]:
 
 
 def missing_folders(home: Home, settings: Settings) -> list[str]:
-    """A sentence for each listed folder that is not there. Its cards' progress waits for it."""
+    """A sentence for each listed or linked folder that is not there. Its cards' progress waits."""
+    folders = dict.fromkeys(deck_folders(home, settings), "see deck_folders in config.toml")
+    if home.decks.is_symlink():
+        folders[Path(os.path.realpath(home.decks))] = f"{home.decks} is a link to it"
     return [
-        f"The folder {folder} is missing; see deck_folders in config.toml."
-        for folder in deck_folders(home, settings)
+        f"The folder {folder} is missing; {remark}."
+        for folder, remark in folders.items()
         if not os.path.isdir(folder)  # noqa: PTH112
     ]
 

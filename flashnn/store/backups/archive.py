@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from flashnn.errors import FlashnnError
 from flashnn.files import replacing
@@ -61,7 +61,8 @@ def is_deck(name: str) -> bool:
 
 def write_backup(path: Path, manifest: Manifest, files: Mapping[str, Path]) -> Backup:
     with replacing(path) as partial, ZipFile(partial, "w", strict_timestamps=False) as archive:
-        archive.writestr(_MANIFEST, json.dumps(manifest._asdict()))
+        # Undated, since a zip file cannot hold the 1970 of a clock that has lost its battery.
+        archive.writestr(ZipInfo(_MANIFEST), json.dumps(manifest._asdict()))
         for name, source in files.items():
             is_media = name.startswith(DECKS) and not is_deck(name)  # and so packed already
             archive.write(source, name, ZIP_STORED if is_media else ZIP_DEFLATED, 1)
