@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench pictures
+.PHONY: run test soak lint bench pictures
 
 run: .venv/.app
 	$(BIN)/flashnn study
 
 test: .venv/.dev
 	$(BIN)/pytest -q -n auto
+
+soak: .venv/.dev
+	KILLS=200 PATTERNS=500 $(BIN)/pytest -q tests/safety
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
