@@ -96,7 +96,12 @@ class Study(Session):
         shown, db, today = self._current(), self.collection.db, self.collection.day(now)
         with transaction(db):
             # Read again under the lock: another window may have answered it meanwhile.
-            before = (load_card(db, shown.stored.id) or shown.stored).progress
+            if not (stored := load_card(db, shown.stored.id)):
+                from flashnn.store.note_rows import kept_for_history
+
+                stored = kept_for_history(db, shown.stored)
+                self.shown = shown = shown._replace(stored=stored)
+            before = stored.progress
             outcome = self._outcomes(before, now)[rating - 1]
             duration, interval = int(shown.seconds(now) * 1000), outcome.due_day - today
             details = (rating, duration, before.phase, *outcome, interval)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flashnn.cards.card import Card, Kind
 from flashnn.cards.note import Note
 from flashnn.cards.siblings import label_of, match_labels, match_rewritten
+from flashnn.store.cards import StoredCard
 from flashnn.store.database import among
 from flashnn.store.many_rows import insert_rows
 
@@ -128,3 +129,17 @@ def _free_uids(db: sqlite3.Connection, wanted: list[int], notes_so_far: int) -> 
         taken.add(uid)
         uids.append(last_given.get(uid, uid))
     return uids
+
+
+def kept_for_history(db: sqlite3.Connection, gone: StoredCard) -> StoredCard:
+    """A card that left its deck while it was shown. If it was forgotten, it gets a row again."""
+    uid, slot = int(gone.public_id[:16], 16), int(gone.public_id[17:])
+    db.execute("INSERT OR IGNORE INTO notes (uid, source) VALUES (?, ?)", (uid, gone.source))
+    (note_id,) = db.execute("SELECT id FROM notes WHERE uid = ?", (uid,)).fetchone()
+    db.execute(
+        "INSERT OR IGNORE INTO cards (note_id, slot, kind, gap, label, deck_id) "
+        "SELECT ?, ?, ?, ?, ?, id FROM decks WHERE key = ?",
+        (note_id, slot, str(gone.card.kind), gone.card.gap, label_of(gone.card), gone.deck_key),
+    )
+    query = "SELECT id FROM cards WHERE note_id = ? AND slot = ?"
+    return gone._replace(id=db.execute(query, (note_id, slot)).fetchone()[0], note_id=note_id)

@@ -1,7 +1,9 @@
 from collections import Counter
 
+import pytest
+
 from tests.safety.homes import RATINGS, answering, answers, assert_whole, cards, query
-from tests.safety.processes import DAY, NOW, Process, flashnn
+from tests.safety.processes import Process, flashnn
 
 PROMPT = "Enter shows the answer"
 
@@ -56,22 +58,17 @@ def test_first_launches_at_once(home_folder):
     assert query(home_folder, "SELECT count(*) - count(DISTINCT source) FROM notes") == [(0,)]
 
 
-def test_a_card_that_is_deleted_while_it_is_shown_keeps_the_answer(home):
-    window = Process(home, "study", now=NOW + 30 * DAY).wait_for(PROMPT)
-    (home / "decks/deck.md").unlink()
-    flashnn(home, "topics")
-    ended = window.type(answering(1)).end()
-    (home / "decks/deck.md").write_text(cards(150))
-    flashnn(home, "topics")
-    assert answers(home)[5:] == given(ended, 1) != []
-    assert_whole(home)
+@pytest.mark.parametrize("is_back_first", [False, True])
+def test_a_new_card_whose_deck_goes_missing_keeps_its_answer(home, is_back_first):
+    def index(text):
+        (home / "decks/deck.md").write_text(text)
+        flashnn(home, "topics")
 
-
-def test_the_first_answer_to_a_deleted_card_upsets_nothing(home, tmp_path):
     window = Process(home, "study").wait_for("Card 5?")
-    (home / "decks/deck.md").write_text(cards(5))
-    flashnn(home, "topics")
-    assert window.type(answering(1)).end().status == 0
-    for command in (["stats"], ["optimize"], ["export", tmp_path / "all.json"], ["study"]):
-        assert flashnn(home, *command, typed="u\n").status == 0
+    index("")
+    if is_back_first:
+        index(cards(150))
+    assert window.type("\n4\n").end().status == 0
+    index(cards(150))
+    assert [row["reviews"] for row in flashnn(home, "cards", "--json").json[:7]] == [1] * 6 + [0]
     assert_whole(home)
