@@ -1,3 +1,4 @@
+import os
 import time
 from contextlib import closing
 from pathlib import Path
@@ -14,10 +15,10 @@ list_option = click.option("--list", "listing", is_flag=True, help="List the bac
 
 
 @click.command("backup")
-@click.argument("place", required=False, type=click.Path(path_type=Path), metavar="[FILE|FOLDER]")
+@click.argument("place", required=False, type=click.Path(), metavar="[FILE|FOLDER]")
 @list_option
 @json_option
-def command(place: Path | None, listing: bool, as_json: bool) -> None:
+def command(place: str | None, listing: bool, as_json: bool) -> None:
     """Save your progress, decks and settings in one zip file.
 
     It goes to backups/ in the home, beside the automatic ones. Name a file or folder, perhaps on
@@ -32,19 +33,26 @@ def command(place: Path | None, listing: bool, as_json: bool) -> None:
         print_backups(home, as_json)
         return
     with closing(connect(home)) as db, exclusive(home.backup_lock):
-        path = place.resolve() if place else home.backups
-        if not place or path.is_dir():
-            path = free_path(path, Reason.MANUAL, now)
-        elif path.exists() or not path.parent.is_dir():
-            fault = "exists already" if path.exists() else "is in a folder that does not exist"
-            raise UsageError(f"{path} {fault}. Choose another name.")
-        backup = back_up(home, db, path, now, all_media=place is not None)
+        path = _chosen(place, now) if place else free_path(home.backups, Reason.MANUAL, now)
+        backup = back_up(home, db, path, now, all_media=bool(place))
     if as_json:
         print_json(described(backup))
         return
     say(f"Saved {backup.contents} in {backup.path}.")
     if not backup.manifest.has_all_media:
         say("Pictures and sounds are left out for their size; `flashnn backup FILE` takes them.")
+
+
+def _chosen(place: str, now: float) -> Path:
+    """No folder is made: a missing one is likely a disk that is not plugged in."""
+    path = Path(place).resolve()
+    if path.is_dir():
+        return free_path(path, Reason.MANUAL, now)
+    if path.exists():
+        raise UsageError(f"{path} exists already. Choose another name.")
+    if not (folder := path if place.endswith(("/", os.sep)) else path.parent).is_dir():
+        raise UsageError(f"There is no folder {folder}. Make it, or choose another place.")
+    return path
 
 
 def described(backup: Backup) -> dict[str, object]:

@@ -50,7 +50,13 @@ def connect(home: Home) -> sqlite3.Connection:
 
 def require_writable(home: Home) -> None:
     """Said at once, rather than at the first answer."""
-    home.root.mkdir(parents=True, exist_ok=True)
+    try:
+        home.root.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise FlashnnError(
+            f"{home.root} is a file, or a link to a folder that is missing. "
+            "Put the folder back, or set FLASHNN_HOME to another."
+        ) from None
     for path in (home.root, home.database):
         if path.exists() and not os.access(path, os.R_OK | os.W_OK):
             raise FlashnnError(

@@ -107,6 +107,7 @@ def test_a_backup_moves_a_whole_home_to_another_machine(home, tmp_path):
     assert "left out" in flashnn(home, "backup", setup=no_room).out
     saved = flashnn(home, "backup", tmp_path, "--json", setup=no_room).json["file"]
     assert flashnn(home, "backup", saved).says("exists already")
+    assert flashnn(home, "backup", f"{tmp_path}/unplugged/").says("no folder")
     assert flashnn(other := tmp_path / "other", "restore", saved).status == 0
     assert contents(other) == contents(home)
 

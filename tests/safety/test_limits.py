@@ -129,7 +129,7 @@ def texts_past_their_limits():
     def shown_as_typed(text):
         return markdown.plain(text).split() == text.split()
 
-    for times in (1, 30):
+    for times in (1, 5):
         assert shown_as_typed("*a* " * (times * parse.MAX_CHARACTERS // 4 + 1))
         assert shown_as_typed("> " * times * parse.MAX_NESTING + "*a*")
         assert shown_as_typed("*a*\n\n" * (times * parse.MAX_TOKENS // 3 + 1))

@@ -21,6 +21,11 @@ def test_a_read_only_home_is_named_before_the_first_card(home, name, command):
     assert files(home) == before
 
 
+def test_a_home_on_an_unplugged_disk_is_named(home_folder, tmp_path):
+    home_folder.symlink_to(tmp_path / "unplugged")
+    assert flashnn(home_folder, "study").says(home_folder, "missing")
+
+
 @pytest.mark.parametrize("trouble", ["gone", "unreadable", "dangling link"])
 def test_progress_waits_for_its_decks(home, tmp_path, trouble):
     decks, before = home / "decks", flashnn(home, "cards", "--json").json

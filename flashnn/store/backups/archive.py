@@ -96,7 +96,10 @@ def unpack(backup: Backup, folder: Path, wanted: tuple[str, ...]) -> list[str]:
         members = [member for member in members if member.filename.startswith(wanted)]
         needed = sum(member.file_size for member in members)
         if needed > shutil.disk_usage(folder).free:
-            raise FlashnnError(f"Unpacking {backup.path} takes {needed >> 20:,} MiB. Free that.")
+            raise FlashnnError(
+                f"The disk is too full to unpack {backup.path}, so nothing was restored. "
+                f"Free {(needed >> 20) + 1:,} MiB and try again."
+            )
         for member in members:
             target = folder / member.filename
             target.parent.mkdir(parents=True, exist_ok=True)
