@@ -12,7 +12,9 @@ from flashnn.memory.parameters import DEFAULT_PARAMETERS
 FEWEST_REVIEWS = 100
 # A trial is fitted up to each of these shares of the reviews, and judged from there to the next.
 TRIAL_SHARES = (0.6, 0.8)
-MOST_ANSWERS = 150_000  # 21 numbers gain next to nothing from more, so a longer log is sampled
+# In log loss, summed over the judged reviews. On a short log, luck alone often gains a little.
+LEAST_GAIN = 1.0
+MOST_ANSWERS = 100_000  # 21 numbers gain next to nothing from more, so a longer log is sampled
 
 
 class Fit(NamedTuple):
@@ -56,8 +58,9 @@ def optimize(card: Integers, day: Integers, rating: Integers, current: Sequence[
         after += loss(trial, fold) / len(judged)
 
     figures = f"log loss {after:.4f} against {before:.4f}"
-    if after >= before:
-        reason = f"A new fit predicted your latest reviews no better ({figures})."
+    if (before - after) * len(judged) < LEAST_GAIN:
+        verdict = "no better" if after >= before else "better, but only by what luck could give"
+        reason = f"A new fit predicted your latest reviews {verdict} ({figures})."
         return Fit(current, False, before, before, reason)
     reason = f"A new fit predicted your latest reviews better ({figures})."
     return Fit(fit(card, day, rating, trial), True, before, after, reason)

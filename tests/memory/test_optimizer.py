@@ -58,6 +58,8 @@ def test_short_logs_do_next_to_no_harm_to_learners_whom_the_defaults_suit():
         for seed in range(10)
     ]
     assert all(each.log_loss_before is not None for each in fits)
+    assert sum(each.adopted for each in fits) <= 1
+    assert any("luck" in each.reason for each in fits)
     mean = np.mean([unseen.log_loss(each.parameters) for each in fits])
     assert mean < unseen.log_loss(DEFAULT_PARAMETERS) + 0.002
 
