@@ -31,8 +31,12 @@ def headline(card: Card) -> str:
 
 
 def short_topic(topic: str, room: int) -> str:
-    """Keeps the end, where sub-topics differ."""
-    return topic if cell_len(topic) <= room else f"…{set_cell_size(topic[::-1], room - 1)[::-1]}"
+    """Keeps the last parts, where sub-topics differ."""
+    parts = topic.split("/")
+    while cell_len(topic) > room and len(parts) > 1:
+        del parts[0]
+        topic = "/".join(["…", *parts])
+    return topic if cell_len(topic) <= room else f"{set_cell_size(topic, max(room - 1, 0))}…"
 
 
 class CardRows:

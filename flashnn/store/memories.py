@@ -9,14 +9,14 @@ import numpy as np
 from flashnn.memory.answers import Answers, answers_of
 from flashnn.memory.progress import Act, Entry, Progress
 from flashnn.memory.replay import Entries, replay
-from flashnn.store.bulk import read_columns
-from flashnn.store.database import outside_changes, remember, snapshot
+from flashnn.store.bulk import Integers, read_columns
+from flashnn.store.database import among, outside_changes, remember, snapshot
 from flashnn.store.log import parameters
 
 CARD_BITS, DAY_BITS = 31, 22
 # Without an index, the log is read in the order of its ids.
-_STANDING = "log NOT INDEXED WHERE NOT undone"
-_SHAPING = f"{_STANDING} AND (act = {Act.ANSWER:d} OR act IN ({Act.RESET:d}, {Act.SCHEDULE:d}))"
+_SHAPING = f"""log NOT INDEXED
+    WHERE NOT undone AND (act = {Act.ANSWER:d} OR act IN ({Act.RESET:d}, {Act.SCHEDULE:d}))"""
 
 
 class MemoryLog(NamedTuple):
@@ -42,15 +42,28 @@ def read_memory_log(db: sqlite3.Connection) -> MemoryLog:
     version = outside_changes(db)
     with snapshot(db):
         fields = [("rating", 3), ("act", 3), ("day", DAY_BITS), ("card_id", CARD_BITS)]
-        columns = read_columns(db, _SHAPING, fields, sure=True)
-        entries: Any = np.zeros((len(columns[0]), len(Entry._fields)), np.int32).T
+        rating, act, day, card_id = read_columns(db, _SHAPING, fields, sure=True)
+        blank = _once_without_memory(card_id, act)
+        # A schedule shapes a memory only where there is none, and most follow an answer.
+        kept = (act != Act.SCHEDULE) | np.isin(card_id, blank)
+        entries: Any = np.zeros((len(Entry._fields), np.count_nonzero(kept)), np.int32)
         entry: Any = Entry._make(entries)
-        entry.rating[:], entry.act[:], entry.day[:], entry.card_id[:] = columns
-        if (scheduled := entry.act == Act.SCHEDULE).any():
-            source = f"{_STANDING} AND act = {Act.SCHEDULE:d}"
-            fields = [("max(interval, 0)", 31), ("due_day", 31)]
-            entry.interval[scheduled], entry.due_day[scheduled] = read_columns(db, source, fields)
+        entry.rating[:], entry.act[:] = rating[kept], act[kept]
+        entry.day[:], entry.card_id[:] = day[kept], card_id[kept]
+        source = f"""(
+            SELECT interval, due_day FROM log WHERE card_id IN {among(blank.tolist())}
+                AND act = {Act.SCHEDULE:d} AND NOT undone ORDER BY id)"""
+        scheduled, fields = entry.act == Act.SCHEDULE, [("max(interval, 0)", 31), ("due_day", 31)]
+        entry.interval[scheduled], entry.due_day[scheduled] = read_columns(db, source, fields)
         return MemoryLog(entries, parameters(db), version)
+
+
+def _once_without_memory(card_id: Integers, act: Integers) -> Integers:
+    """The cards that were reset, or whose first entry is no answer."""
+    first = np.full(card_id.max(initial=0) + 1, len(act))
+    np.minimum.at(first, card_id, np.arange(len(act)))
+    first = first[first < len(act)]
+    return np.union1d(card_id[first[act[first] != Act.ANSWER]], card_id[act == Act.RESET])
 
 
 def save_parameters(

@@ -105,7 +105,10 @@ class Search:
             cards = "cards WHERE deck_id IN (SELECT id FROM decks) AND"
         query = f"SELECT group_concat(id) FROM {cards} {STATES[state]}"
         (listed,) = collection.db.execute(query, values).fetchone()
-        return np.isin(self.card_ids, _ids(listed))
+        ids = _ids(listed)
+        found = np.zeros(max(ids.max(initial=0), self.card_ids.max(initial=0)) + 1, np.bool_)
+        found[ids] = True
+        return found[self.card_ids]
 
     def _in_topic(self, name: str) -> Mask:
         try:

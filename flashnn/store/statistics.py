@@ -66,12 +66,13 @@ def card_states(db: sqlite3.Connection, scope: Scope, today: int) -> CardStates:
             ("suspended", 1),
             ("missed", 1),
             (f"buried_on = {today}", 1),
-            ("due_day", DAY_BITS),
-            ("last_day", DAY_BITS),
+            (f"due_day & {2**DAY_BITS - 1}", DAY_BITS),  # an imported day may be anything
+            (f"last_day & {2**DAY_BITS - 1}", DAY_BITS),
             ("deck_id", _bits_of(db, "id", "decks")),
-            (f"difficulty * {_MILLIONTHS} + 0.5", 24),
-            (f"stability * {_MILLIONTHS} + 0.5", 36),
+            (f"CAST(difficulty * {_MILLIONTHS} + 0.5 AS INTEGER)", 24),
+            (f"CAST(stability * {_MILLIONTHS} + 0.5 AS INTEGER)", 36),
         ],
+        sure=True,
     )
     due_in = np.maximum(np.where(missed, 0, due_day - today), buried)
     memories = Memories(

@@ -12,6 +12,7 @@ from pytest import approx
 from flashnn.memory import fsrs
 from flashnn.memory.parameters import DEFAULT_PARAMETERS as W
 from flashnn.memory.progress import Act, Entry, Phase
+from flashnn.practice.listing import short_topic
 from flashnn.practice.statistics.costs import habits_of
 from flashnn.practice.statistics.lifetime import lifetime_of
 from flashnn.practice.statistics.period import TopicRecall, period_of
@@ -165,6 +166,13 @@ def test_many_topics_are_rolled_up_by_their_cards():
     assert rolled_up(topics, 2) == [("b", 2, 0.6), ("a", 4, approx(0.8))]
     assert len(rolled_up(topics, 3)) == 3
     assert len(rolled_up(topics[:2], 1)) == 2
+
+
+@pytest.mark.parametrize(
+    ("room", "shown"), [(12, "maths/ab/cde"), (11, "…/ab/cde"), (5, "…/cde"), (4, "…/c…")]
+)
+def test_a_long_topic_keeps_its_last_parts(room, shown):
+    assert short_topic("maths/ab/cde", room) == shown
 
 
 def test_an_empty_history(collection, run):

@@ -5,11 +5,13 @@ from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
 from flashnn.memory.days import day_start
 from flashnn.memory.histories import Floats
 from flashnn.memory.progress import Phase, Rating
+from flashnn.memory.replay import order_by_card
 from flashnn.memory.workload import Memories
 from flashnn.store.bulk import Integers
 from flashnn.store.cards import Scope
@@ -111,9 +113,14 @@ def period_of(collection: Collection, scope: Scope, now: float, days: int = YEAR
 
 def card_days(answers: GivenAnswers) -> tuple[Integers, Integers]:
     """The places of each card's first answer of each day, and the milliseconds of all of them."""
-    key = answers.day << 32 | answers.card_id
-    _, firsts, group = np.unique(key, return_index=True, return_inverse=True)
-    return firsts, np.bincount(group, answers.duration).astype(np.int64)
+    order, begins = _by_card_and_day(answers)
+    return order[begins], np.bincount(begins.cumsum() - 1, answers.duration[order]).astype(np.int64)
+
+
+def _by_card_and_day(answers: GivenAnswers) -> tuple[Integers, NDArray[np.bool_]]:
+    """The places of the answers, card by card, and which of them begin a card's day."""
+    order = order_by_card(answers.card_id)
+    return order, np.diff((answers.day << 32 | answers.card_id)[order], prepend=-1) != 0
 
 
 def merged(name: str, topics: list[TopicRecall]) -> TopicRecall:
@@ -122,7 +129,8 @@ def merged(name: str, topics: list[TopicRecall]) -> TopicRecall:
 
 
 def _daily(answers: GivenAnswers, first: int, days: int) -> Daily:
-    day, (firsts, _) = answers.day - first, card_days(answers)
+    day, (order, begins) = answers.day - first, _by_card_and_day(answers)
+    firsts = order[begins]
     tested = firsts[answers.phase_before[firsts] == Phase.REVIEW]
     return Daily(
         np.bincount(day, minlength=days),
