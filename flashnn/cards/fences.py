@@ -11,7 +11,7 @@ _MARK = re.compile(
     r"|-->",
     re.MULTILINE,
 )
-_OPEN_COMMENT = re.compile(r"<!--(?:(?!-->|<!--).)*+$", re.MULTILINE)
+_OPEN_COMMENT = re.compile(r"<!--(?:[^-<\n]++|(?!-->|<!--).)*+$", re.MULTILINE)
 _CARD_START = re.compile(r"\n## ")
 _CARD_AFTER_EMPTY_LINE = re.compile(r"\n[ \t]*\n## ")
 
@@ -26,8 +26,10 @@ class Fences(NamedTuple):
         index = bisect_right(self.closed, (position, -1)) - 1
         return index >= 0 and position < self.closed[index][1]
 
-    def outside(self, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-        matches = pattern.finditer(text)
+    def outside(
+        self, pattern: re.Pattern[str], text: str, start: int = 0
+    ) -> Iterator[re.Match[str]]:
+        matches = pattern.finditer(text, start)
         return (m for m in matches if not self.covers(m.start())) if self.closed else matches
 
 

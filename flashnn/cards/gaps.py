@@ -21,7 +21,8 @@ _INLINE = re.compile(
     r"|\\.",
     re.DOTALL,
 )
-_TOKEN = re.compile(r"\\[\\{}:]|\{\{[cC](?P<number>\d{1,6})::|[{}]|::")
+_MAY_BE_INLINE = re.compile(r"[`$\\]").search  # many times quicker than a search for one
+_TOKEN = re.compile(r"\\[\\{}:]|\{\{[cC](?P<number>\d{1,6})::|\{|\}|::")
 _PLAIN_OPENER = re.compile(r"\{\{(?!\{[cC]\d+::)")
 
 
@@ -33,7 +34,7 @@ class Gap:
 
     @property
     def text(self) -> str:
-        return fill(self.parts, lambda _: None)
+        return "".join([part if isinstance(part, str) else part.text for part in self.parts])
 
 
 Parts = list[str | Gap]
@@ -87,13 +88,15 @@ def _stretches(text: str) -> Iterator[tuple[int, int, str]]:
     """The whole text, cut into "code", "math" and prose ("")."""
     done = 0
     for fence_start, fence_end in [*find_fences(text).closed, (len(text), len(text))]:
-        for found in _INLINE.finditer(text, done, fence_start):
+        sign = _MAY_BE_INLINE(text, done, fence_start)
+        for found in _INLINE.finditer(text, sign.start(), fence_start) if sign else ():
             if found["code"] or (found["math"] and _could_be_formula(found[0])):
                 yield done, found.start(), ""
                 yield found.start(), found.end(), "code" if found["code"] else "math"
                 done = found.end()
         yield done, fence_start, ""
-        yield fence_start, fence_end, "code"
+        if fence_end > fence_start:
+            yield fence_start, fence_end, "code"
         done = fence_end
 
 

@@ -32,5 +32,7 @@ class Note(NamedTuple):
 def trim(text: str) -> str:
     """Without empty lines at either end; the first line keeps its indent."""
     text = text.rstrip()
+    if not text[:1].isspace():
+        return text
     first = len(text) - len(text.lstrip())
-    return text[text.rfind("\n", 0, first) + 1 :] if first else text
+    return text[text.rfind("\n", 0, first) + 1 :]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from flashnn.cards.fences import find_fences
 from flashnn.cards.note import CardError, Note, trim
-from flashnn.cards.syntax import CLOSING_RULE, HEADING, STRUCTURE, TITLE
+from flashnn.cards.syntax import CLOSING_RULE, HEADING, STRUCTURE, TITLE, first_structure
 
 MAX_CARD_CHARACTERS = 1_000_000
 
@@ -40,14 +40,14 @@ def parse_note(source: str) -> Note:
     if body.endswith("---") and (rule := CLOSING_RULE.search(body)):
         kept = rule[0].replace("\\", "", 1) if rule["escapes"] else ""
         body = body[: rule.start()] + kept
-    if not STRUCTURE.search(body):
+    if not (first := first_structure(body)):
         return Note(heading, trim(body))
-    sides, comments = _split(body)
+    sides, comments = _split(body, first.start())
     question = trim(f"{heading}\n{sides[0]}") if len(sides) > 1 else heading
     return Note(question, trim(sides[-1]), **comments)
 
 
-def _split(body: str) -> tuple[list[str], dict[str, Any]]:
+def _split(body: str, start: int) -> tuple[list[str], dict[str, Any]]:
     """The text before and after a `?` line, if there is one, and the comments."""
     fences = find_fences(body)
     if fences.unclosed:
@@ -57,7 +57,7 @@ def _split(body: str) -> tuple[list[str], dict[str, Any]]:
     sides: list[list[str]] = [[]]
     comments: dict[str, Any] = {}
     copied = 0
-    for line in fences.outside(STRUCTURE, body):
+    for line in fences.outside(STRUCTURE, body, start):
         if line["escapes"]:
             sides[-1].append(body[copied : line.start()])
             copied = line.start() + 1

@@ -10,7 +10,7 @@ TITLE = r"#[ \t].*"
 SEPARATOR = r" {0,3}[?？][ \t\xa0]*"
 COMMENT = (
     rf" {{0,3}}<!--[ \t]*+(?i:(?P<flag>{'|'.join(FLAG_COMMENTS)})[ \t]*+"
-    rf"|(?P<key>{'|'.join(VALUE_COMMENTS)})[ \t]*+:(?P<value>(?:(?!-->).)*+))-->[ \t]*"
+    rf"|(?P<key>{'|'.join(VALUE_COMMENTS)})[ \t]*+:(?P<value>(?:[^-\n]++|(?!-->).)*+))-->[ \t]*"
 )
 OPENER = r"[ \t]*(?:[-*+] +|\d{1,9}[.)] +)?(?:```|~~~).*| {0,3}<!--(?!.*-->).*"
 
@@ -19,5 +19,12 @@ STRUCTURE = re.compile(
     rf"^(?P<escapes>\\*+)(?:(?P<separator>{SEPARATOR})|{COMMENT}|{HEADING}|{TITLE}|{OPENER})$",
     re.MULTILINE,
 )
+_MAY_BE_STRUCTURE = re.compile(r"\n[\\#?？<`~\-*+\d \t\xa0\u200b\ufeff]").search
 # A rule that people draw between cards is not part of the answer above it.
 CLOSING_RULE = re.compile(r"(?:^|\n)(?P<escapes>\\*+)-{3,}\Z")
+
+
+def first_structure(text: str) -> re.Match[str] | None:
+    """As `STRUCTURE.search`, which would try every character of the lines that start as prose."""
+    sign = _MAY_BE_STRUCTURE("\n" + text)
+    return sign and STRUCTURE.search(text, sign.start())

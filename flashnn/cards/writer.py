@@ -1,12 +1,15 @@
 """Writes notes as Markdown that the reader reads back unchanged."""
 
 import re
+from itertools import compress
+from operator import attrgetter
 
 from flashnn.cards.fences import NO_FENCES, find_fences
 from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS, Note, trim
-from flashnn.cards.syntax import CLOSING_RULE, STRUCTURE
+from flashnn.cards.syntax import CLOSING_RULE, STRUCTURE, first_structure
 
 _NO_COMMENTS = Note("")[2:]
+_flags, _values = attrgetter(*FLAG_COMMENTS), attrgetter(*VALUE_COMMENTS)
 _BLOCK_START = re.compile(r"\s|```|~~~|\$\$|\\\[|[|>]|<!--|#+\s|[-*+]\s|\d+[.)]\s.*\n\d+[.)]\s")
 
 
@@ -31,7 +34,7 @@ def write_note(note: Note) -> str:
 
 
 def _escaped(text: str) -> str:
-    if not STRUCTURE.search(text):
+    if not first_structure(text):
         return text
     fences = find_fences(text)
     if fences.unclosed:
@@ -46,10 +49,10 @@ def _escaped(text: str) -> str:
 
 
 def _comments(note: Note) -> list[str]:
-    comments = [f"<!-- {flag} -->" for flag in FLAG_COMMENTS if getattr(note, flag)]
-    for key in VALUE_COMMENTS:
-        if value := getattr(note, key):
-            if not isinstance(value, str):
-                value = ("; " if key == "accept" else ", ").join(value)
-            comments.append(f"<!-- {key}: {value.replace('-->', '→')} -->".replace("\n", " "))
+    comments = [f"<!-- {flag} -->" for flag in compress(FLAG_COMMENTS, _flags(note))]
+    values = _values(note)
+    for key, value in compress(zip(VALUE_COMMENTS, values, strict=True), values):
+        if not isinstance(value, str):
+            value = ("; " if key == "accept" else ", ").join(value)
+        comments.append(f"<!-- {key}: {value.replace('-->', '→')} -->".replace("\n", " "))
     return comments
