@@ -1,14 +1,23 @@
 """An Anki field as Markdown, with its math, gaps and sounds intact."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from html import escape, unescape
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_line_starts, escape_plain, escaper
-from flashnn.formats.html_tags import BLOCKS, STRUCTURES, TAG, is_tag, without_scripts, without_tags
+from flashnn.formats.html_tags import (
+    BLOCKS,
+    STRUCTURES,
+    WHOLE_TAG,
+    is_tag,
+    name_of,
+    without_scripts,
+    without_tags,
+)
 from flashnn.formats.links import link_to
 
 __all__ = ["escape_plain", "to_markdown", "without_tags"]
@@ -17,6 +26,7 @@ MAX_CHARACTERS = 5_000_000
 
 # Private characters stand for what the converter would damage.
 _KEEP, _KEPT_END, _BACKSLASH, _LINE = "\U0010fff4", "\U0010fff5", "\U0010fff6", "\U0010fff8"
+_INLINE, _EDGE = "\U0010fff9", "\U0010fffa"  # where a tag was: within a line, or at its end
 _KEPT = re.compile(f"{_KEEP}([0-9]{{1,7}}){_KEPT_END}")
 _STYLES = {
     name: chr(0x10FFE0 + 2 * n) for n, name in enumerate(("b", "i", "u", "sub", "sup", "mark"))
@@ -39,14 +49,19 @@ _MATH = re.compile(
     r"|\[sound:(?P<sound>[^][]+)\]|(?P<breaks>(?<!\\)(?:\\\\)++(?=\[))",
     re.DOTALL,
 )
-_CODE = re.compile(r"(<pre\b.*?(?:</pre>|\Z)|<code\b.*?(?:</code>|\Z))", re.DOTALL | re.IGNORECASE)
+_CODE = r"(?is:<pre(?=[\s>]).*?(?:</pre>|\Z)|<code(?=[\s>]).*?(?:</code>|\Z))"
+_around_code, _around_tags, _around_both = (
+    re.compile(f"({pattern})").split for pattern in (_CODE, WHOLE_TAG, f"{_CODE}|{WHOLE_TAG}")
+)
+_MEDIA = ("img", "audio", "video", "source")
 _EMPTY_LINK = re.compile(r"<a\s[^<>]*+>(?:\s|</?(?:svg|path|span)\b[^<>]*+>)*+</a>")
 # Anki's editor puts a sub-list after its item, and not inside it.
 _BEFORE_SUBLIST = re.compile(r"</li>(?=\s*<[ou]l[\s>])", re.IGNORECASE)
 _ATTRIBUTE = re.compile(r"""\s(src|alt)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
 _NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}")
 _EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s++)(?![-*+>|`]|\d+\.)")
-_SPACES = re.compile(r"[^\S ]\s*| \s+")
+_MAY_NEED_ESCAPING = re.compile(r"[\\*_~<&`$]").search
+_MAY_START_A_BLOCK = re.compile(r"\n[ \t]*[#>=-]").search
 _TRAILING = re.compile(r"(?<![ \t])[ \t]++$", re.MULTILINE)
 
 
@@ -59,6 +74,14 @@ def to_markdown(field: str, hidden: bool = True) -> str:
     return _Conversion().run(field, hidden)
 
 
+class _Tag(NamedTuple):
+    """What stands for a tag: while the text is escaped, and afterwards."""
+
+    place: str
+    plain: str
+    for_converter: str
+
+
 class _Conversion:
     """Text with line breaks and styles is done here. Lists, tables, links and code go to a
     converter, which neither escapes text nor knows math, and costs ten times as much."""
@@ -69,7 +92,7 @@ class _Conversion:
     def run(self, html: str, hidden: bool) -> str:
         html = without_scripts(html)
         if "\\" in html or "[" in html or "$" in html or "<anki" in html:
-            pieces = _CODE.split(html)
+            pieces = _around_code(html)
             pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
             html = "".join(pieces)
         if STRUCTURES.search(html) or (not hidden and re.search("display: *none|hidden", html)):
@@ -121,54 +144,75 @@ class _Conversion:
         return self._keep(f"\\({latex}\\)" if inline else f"$${latex}$$")
 
     def _walk(self, html: str, *, for_converter: bool) -> str:
-        texts, tags = _split(html)
-        whole = ".".join(texts)
-        always = [r"`|\*"] * bool(tags and ("*" in whole or "`" in whole))
-        escape_text = escaper(whole, "|".join(always + [r"\$"] * bool(self.kept and "$" in whole)))
-        pieces, code, at_start = [], 0, True
-        for text, (tag, closing, name) in zip(texts, [*tags, ("", "", "")], strict=True):
-            if text:
-                if code:
-                    text = text.replace("\xa0", " ")
-                else:
-                    text = escape_text(_SPACES.sub(" ", text))
-                    text = escape_line_starts(text, at_start=True) if at_start else text
-                    at_start = at_start and text.isspace()
-                pieces.append(escape(text).replace("\\", _BACKSLASH) if for_converter else text)
-            if name in ("pre", "code"):
-                code = max(0, code + (-1 if closing else 1))
-            at_start = at_start or name in BLOCKS
-            if not (code and name in _STYLES):
-                pieces.append(self._tag(tag, closing, name, for_converter))
-        return "".join(pieces)
+        parts = (_around_both if for_converter else _around_tags)(html)
+        if len(parts) == 1:
+            text = self._escaped(html, ())
+            return _for_converter(text) if for_converter else text
+        tags = [_usual_tag(written) or self._other_tag(written, html) for written in parts[1::2]]
+        parts[1::2], plain, converted = zip(*tags, strict=True)
+        text = self._escaped("".join(parts), parts[1::2]).replace("\n", "\t")
+        parts[::2] = (_for_converter(text) if for_converter else text).split("\t", len(tags))
+        parts[1::2] = converted if for_converter else plain
+        return "".join(parts)
 
-    def _tag(self, tag: str, closing: str, name: str, for_converter: bool) -> str:
-        if name in _STYLES:
-            sign = chr(ord(_STYLES[name]) + len(closing))
-            edge = "" if name not in BLOCKS else f"<{closing}p>" if for_converter else "\n\n"
-            return sign + edge if closing else edge + sign
-        if name in ("img", "audio", "video", "source"):
-            given = {key.lower(): unescape("".join(rest)) for key, *rest in _ATTRIBUTE.findall(tag)}
+    def _escaped(self, html: str, places: Sequence[str]) -> str:
+        """All the text at once, with a tab for each tag, or a line feed if it ends a line."""
+        text = " ".join(unescape(html.replace("&nbsp;", " ")).split())
+        text = text.replace(_INLINE, "\t").replace(_EDGE, "\n")
+        if _MAY_NEED_ESCAPING(text):
+            has_tags = _INLINE in places or _EDGE in places
+            always = [r"`|\*"] * (has_tags and ("*" in text or "`" in text))
+            always += [r"\$"] * bool(self.kept and "$" in text)
+            text = escaper(text, "|".join(always))(text)
+        return escape_line_starts(text, at_start=True) if _MAY_START_A_BLOCK(f"\n{text}") else text
+
+    def _other_tag(self, written: str, html: str) -> _Tag:
+        name = name_of(written)
+        if name in _MEDIA:
+            found = _ATTRIBUTE.findall(written)
+            given = {key.lower(): unescape("".join(rest)) for key, *rest in found}
             address = unquote(given.get("src", ""))
-            return address and self._keep(link_to(address, " ".join(given.get("alt", "").split())))
-        if for_converter:
-            return tag
-        return {"br": "\n", "p": "\n\n", "hr": "\n\n---\n\n"}.get(name, _LINE * (name in BLOCKS))
+            link = address and self._keep(link_to(address, " ".join(given.get("alt", "").split())))
+            return _Tag(_INLINE, link, link)
+        if name in ("pre", "code"):
+            return _Tag(_EDGE if name in BLOCKS else _INLINE, "", _code(written, html))
+        is_text = not is_tag(name, html)
+        return _Tag(written + _INLINE, "", "") if is_text else _Tag(_INLINE, "", written)
 
 
-def _split(html: str) -> tuple[list[str], list[tuple[str, str, str]]]:
-    """The texts, and between each two a tag: as written, its slash, and its name."""
-    parts = TAG.split(html)
-    runs, tags = [[parts[0]]], []
-    for at in range(1, len(parts), 4):
-        tag, closing, name, text = parts[at : at + 4]
-        if is_tag(name, html):
-            tags.append((tag, closing, name.lower()))
-            runs.append([text])
+@lru_cache(maxsize=2048)
+def _usual_tag(written: str) -> _Tag | None:
+    """None if its meaning depends on more than its name."""
+    name, closing = name_of(written), written[1] == "/"
+    if name in (*_MEDIA, "pre", "code") or not (name in _STYLES or is_tag(name, "")):
+        return None
+    place = _EDGE if name in BLOCKS else _INLINE
+    if name not in _STYLES:
+        breaks = {"br": "\n", "p": "\n\n", "hr": "\n\n---\n\n"}
+        return _Tag(place, breaks.get(name, _LINE * (name in BLOCKS)), written)
+    sign = chr(ord(_STYLES[name]) + closing)
+    if name not in BLOCKS:
+        return _Tag(place, sign, sign)
+    return (
+        _Tag(place, f"{sign}\n\n", f"{sign}</p>")
+        if closing
+        else _Tag(place, f"\n\n{sign}", f"<p>{sign}")
+    )
+
+
+def _code(code: str, html: str) -> str:
+    """A whole element, without the styles that Markdown cannot show in it."""
+    parts = _around_tags(code)
+    for at, part in enumerate(parts):
+        if at % 2 and is_tag(name_of(part), html):
+            parts[at] = part * (name_of(part) not in _STYLES)
         else:
-            runs[-1] += tag, text
-    texts = list(map("".join, runs))
-    return [unescape(text) for text in texts] if "&" in html else texts, tags
+            parts[at] = _for_converter(unescape(part).replace("\xa0", " "))
+    return "".join(parts)
+
+
+def _for_converter(text: str) -> str:
+    return escape(text).replace("\\", _BACKSLASH)
 
 
 def _lines(text: str) -> str:
@@ -211,14 +255,26 @@ def _style(found: re.Match[str]) -> str:
 
 @cache
 def _converter(hidden: bool) -> Callable[[str], str]:
-    from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+    import html_to_markdown as library
 
-    options = ConversionOptions(
+    # Each option that is left as a word would be looked up anew at every call.
+    options = library.ConversionOptions(
         bullets="-",
         br_in_tables=True,
         compact_tables=True,
         extract_metadata=False,
-        hidden_content="all" if hidden else "drop",
-        preprocessing=PreprocessingOptions(enabled=False),
+        hidden_content=library.HiddenContent.ALL if hidden else library.HiddenContent.DROP,
+        preprocessing=library.PreprocessingOptions(False, library.PreprocessingPreset.MINIMAL),
+        code_block_style=library.CodeBlockStyle.BACKTICKS,
+        heading_style=library.HeadingStyle.ATX,
+        highlight_style=library.HighlightStyle.DOUBLE_EQUAL,
+        inline_data_media=library.InlineDataMedia.KEEP,
+        link_style=library.LinkStyle.INLINE,
+        list_indent_type=library.ListIndentType.SPACES,
+        newline_style=library.NewlineStyle.SPACES,
+        output_format=library.OutputFormat.MARKDOWN,
+        tier_strategy=library.TierStrategy.AUTO,
+        url_escape_style=library.UrlEscapeStyle.ANGLE,
+        whitespace_mode=library.WhitespaceMode.NORMALIZED,
     )
-    return lambda html: convert(html, options).content or ""
+    return lambda html: library.convert(html, options).content or ""

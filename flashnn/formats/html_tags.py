@@ -1,11 +1,12 @@
 """Which pieces of an Anki field are tags."""
 
 import re
+from functools import lru_cache
 from html import unescape
 
-TAG = re.compile(
-    r"""(<(/?)([a-zA-Z][\w:-]*+)(?=[\s/>])(?:=\s*"[^"]*+"|=\s*'[^']*+'|[^<>])*+>)""",
-)
+WHOLE_TAG = r"""</?[a-zA-Z][\w:-]*+(?=[\s/>])(?:[^<>=]++|=\s*"[^"]*+"|=\s*'[^']*+'|=)*+>"""
+_TAG = re.compile(WHOLE_TAG)
+_NAME = re.compile(r"[\w:-]+")
 STRUCTURES = re.compile(
     r"<(?:a|blockquote|code|del|d[dlt]|kbd|li|pre|q|ruby|s|strike|table|t[dhr]|[ou]l)[\s>]",
     re.IGNORECASE,
@@ -27,9 +28,19 @@ _KNOWN = BLOCKS | _names(
 )
 
 
+def name_of(tag: str) -> str:
+    name = _NAME.search(tag)
+    return name[0].lower() if name else ""
+
+
 def is_tag(name: str, html: str) -> bool:
     """Not so the end of `List<int>`, which was meant as text."""
-    return name.lower() in _KNOWN or f"</{name}>" in html
+    return name in _KNOWN or name in _closed_in(html)
+
+
+@lru_cache(maxsize=2)
+def _closed_in(html: str) -> set[str]:
+    return set(re.findall(r"</([\w:-]+)>", html.lower()))
 
 
 def without_scripts(html: str) -> str:
@@ -38,6 +49,7 @@ def without_scripts(html: str) -> str:
 
 def without_tags(html: str) -> str:
     def stand_in(tag: re.Match[str]) -> str:
-        return "\n" * (tag[3].lower() in BLOCKS) if is_tag(tag[3], html) else tag[0]
+        name = name_of(tag[0])
+        return "\n" * (name in BLOCKS) if is_tag(name, html) else tag[0]
 
-    return unescape(TAG.sub(stand_in, html)).replace("\xa0", " ")
+    return unescape(_TAG.sub(stand_in, html)).replace("\xa0", " ")
