@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from flashnn.formats.written import Written
+
 STABLE_ID = "anki-"  # starts the id of a note that is the same note in any file
 
 Place = int | str  # a line or row number, or words such as "Sheet2, row 5"
@@ -53,6 +55,7 @@ class Options(NamedTuple):
     back: str = ""
     separator: str = ""  # as typed: ";", "tab", "\\t", " - "
     rollover_hour: int = 4  # for turning the times in a history into study days
+    progress: Callable[[float], None] = lambda done: None  # for a slow reader: 0 to 1
 
 
 class SourceFile:
@@ -99,6 +102,8 @@ class Draft:
     notes: list[Note] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)  # one for each note
     schedules: list[Schedule] = field(default_factory=list)
+    # Instead of notes: from a reader that has saved time by writing most of them itself.
+    prepared: list["Note | Written"] = field(default_factory=list)
     text: str = ""  # instead of notes: a deck in flashnn's own format, to be kept as it is
 
     def add(self, note: Note, place: Place) -> None:

@@ -2,22 +2,26 @@
 
 import gc
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-CACHE_KIBIBYTES = 32_000
+from flashnn.store.many_rows import cache_of
+
+CACHE_KIBIBYTES = 12_000
+SWITCH_SECONDS = 0.0005  # a thread that feeds a worker needs the interpreter often, and briefly
 
 
 @contextmanager
 def bulk_work(db: sqlite3.Connection) -> Iterator[None]:
     """The garbage collector would walk every note again and again, and find nothing."""
-    collecting = gc.isenabled()
-    (cache_size,) = db.execute("PRAGMA cache_size").fetchone()
+    collecting, switch_seconds = gc.isenabled(), sys.getswitchinterval()
     gc.disable()
-    db.execute(f"PRAGMA cache_size = -{CACHE_KIBIBYTES}")
+    sys.setswitchinterval(SWITCH_SECONDS)
     try:
-        yield
+        with cache_of(db, CACHE_KIBIBYTES):
+            yield
     finally:
-        db.execute(f"PRAGMA cache_size = {cache_size}")
+        sys.setswitchinterval(switch_seconds)
         if collecting:
             gc.enable()

@@ -9,9 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from flashnn.store.many_rows import ROWS_AT_ONCE, values_for
+from flashnn.store.many_rows import ROWS_AT_ONCE, cache_of, values_for
 
 Integers = NDArray[np.int64]
+
+PIECE = 100_000  # rows
+_LAST_ID = 2**63 - 1
 
 
 def read_columns(
@@ -36,11 +39,29 @@ def read_columns(
     ]
 
 
+def read_in_pieces(
+    db: sqlite3.Connection, table: str, columns: Sequence[tuple[str, int]], condition: str = "1"
+) -> Iterator[list[Integers]]:
+    """As `read_columns`, for the rows with a positive id, and with little in memory at once."""
+    query = f"SELECT id | 0 FROM {table} WHERE id > ? ORDER BY id LIMIT 1 OFFSET {PIECE}"
+    start = 0
+    while start < _LAST_ID:
+        (end,) = db.execute(query, (start,)).fetchone() or (_LAST_ID,)
+        end = end if end > start else _LAST_ID  # in a stranger's table, an id may be text
+        rows = f"{table} WHERE id > {start} AND id <= {end} AND {condition}"
+        yield read_columns(db, rows, columns)
+        start = end
+
+
 def insert_columns(db: sqlite3.Connection, table: str, columns: Mapping[str, Any]) -> None:
     """The first column is an array. Any other may be one number for all rows."""
+    for start in range(0, len(next(iter(columns.values()))), PIECE):
+        piece = {n: v[start : start + PIECE] if np.ndim(v) else v for n, v in columns.items()}
+        _insert_piece(db, table, piece)
+
+
+def _insert_piece(db: sqlite3.Connection, table: str, columns: Mapping[str, Any]) -> None:
     count = len(next(iter(columns.values())))
-    if not count:
-        return
     lows = [int(np.min(values)) for values in columns.values()]
     highs = [int(np.max(values)) for values in columns.values()]
     widths = [(high - low).bit_length() for low, high in zip(lows, highs, strict=True)]
@@ -76,7 +97,9 @@ def indexes_rebuilt(db: sqlite3.Connection, table: str, adding: int) -> Iterator
         db.execute(f"DROP INDEX {name}")
     yield
     for _, create in indexes:
-        db.execute(create)
+        # SQLite sorts in runs the size of its cache, and small ones fit the processor's.
+        with cache_of(db, 2000):
+            db.execute(create)
 
 
 def _places(widths: Sequence[int]) -> list[tuple[int, int]]:

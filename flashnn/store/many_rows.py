@@ -1,7 +1,8 @@
-"""Inserts rows a batch to a statement, which costs half as much as one at a time."""
+"""Writing many rows. A batch to a statement costs half as much as one at a time."""
 
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
 
 ROWS_AT_ONCE = 500
@@ -19,3 +20,13 @@ def insert_rows(db: sqlite3.Connection, into: str, rows: Iterable[Sequence[objec
 def values_for(rows: int, columns: int) -> str:
     row = f"({', '.join('?' * columns)})"
     return f"VALUES {', '.join([row] * rows)}"
+
+
+@contextmanager
+def cache_of(db: sqlite3.Connection, kibibytes: int) -> Iterator[None]:
+    (before,) = db.execute("PRAGMA cache_size").fetchone()
+    db.execute(f"PRAGMA cache_size = -{kibibytes}")
+    try:
+        yield
+    finally:
+        db.execute(f"PRAGMA cache_size = {before}")

@@ -1,6 +1,7 @@
 """Merges another program's reviews and due dates into the log. Doing it again changes nothing."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,9 +47,10 @@ def merge_history(
     last_at[_positions(cards, entries[0])] = entries[1]
     if known.ids.size:
         entries = entries[:, ~np.isin(_ids(entries), known.ids)]
-    with indexes_rebuilt(db, "log", entries.shape[1]):
+    with ThreadPoolExecutor(1) as other_core, indexes_rebuilt(db, "log", entries.shape[1]):
+        replayed = other_core.submit(replay, log.parameters(db), entries)
         _append(db, entries)
-    states = _states(db, cards, entries, (known.own_at > 0) | (known.imported_at > 0))
+    states = _states(db, cards, *replayed.result(), (known.own_at > 0) | (known.imported_at > 0))
 
     # Neither a card studied here since, nor one from a newer file, goes back.
     at = np.maximum(standing.changed_at, last_at + 1)
@@ -104,10 +106,11 @@ def _append(db: sqlite3.Connection, entries: Entries) -> None:
     insert_columns(db, "log", {"id": _ids(entries), **Entry._make(entries)._asdict()})
 
 
-def _states(db: sqlite3.Connection, cards: Integers, entries: Entries, had_log: Any) -> States:
+def _states(
+    db: sqlite3.Connection, cards: Integers, replayed: Integers, progress: States, had_log: Any
+) -> States:
     """Each card's progress with the new entries, which may fall between its old ones."""
     states = np.zeros((len(Progress._fields), len(cards)))
-    replayed, progress = replay(log.parameters(db), entries)
     states[:, _positions(cards, replayed)] = progress
     if had_log.any():
         log.rebuild(db, np.intersect1d(cards[had_log], replayed).tolist())

@@ -1,4 +1,4 @@
-"""An empty collection in Anki's schema 11, which every version since 2.1 opens."""
+"""An empty collection in Anki's schema 11, which Anki upgrades as it opens it."""
 
 import json
 import sqlite3

@@ -7,10 +7,15 @@ from flashnn.cards.gaps import MAX_NESTING
 
 _TOKEN = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::|\}\}|::")
 OPENER = re.compile(r"\{\{c([0-9]{1,4}(?:,[0-9]{1,4})*)::")
+_ONLY_SIMPLE_GAPS = re.compile(r"(?:[^{}]++|\{\{c[1-9][0-9]?::[^{}:][^{}]*+\}\})*+").fullmatch
 
 
 def gap_numbers(field: str) -> set[int]:
     return {int(n) for numbers in OPENER.findall(field) for n in numbers.split(",")} - {0}
+
+
+def with_all_gaps(field: str) -> str:
+    return field if _ONLY_SIMPLE_GAPS(field) else keep_gaps(field, bool)
 
 
 def keep_gaps(field: str, wanted: Callable[[int], bool]) -> str:

@@ -12,11 +12,12 @@ from flashnn.formats.links import is_remote, link_target, relink
 from flashnn.render.formulas import SLOT, Formula, formula_in, lift, put_back
 from flashnn.render.media_kinds import KINDS
 
-_MARKUP = re.compile(r"[\\`*_$<>&|~\[\n]|^(?:[-+#\s]|\d+[.)] )").search
+_HAS_SIGN = re.compile(r"[\\`*_$<>&|~\[\n]").search
+_STARTS_BLOCK = re.compile(r"[-+#\s]|\d+[.)] ").match
 # Private characters stand for the parts of a gap, and for signs that flashnn shows as typed.
 _OPEN, _TEXT, _HINT, _CLOSE, _LESS, _STAR = map(chr, range(0x10FFD0, 0x10FFD6))
 _CODE = re.compile(r"(<code\b.*?</code>)", re.DOTALL)
-_PRODUCT = re.compile(r"(?:(?<=\d)|(?<=\b[a-zA-Z]))(?<!\B\*.)\*+(?=[a-zA-Z0-9(])")
+_PRODUCT = re.compile(r"\*(?:(?<=\d.)|(?<=\b[a-zA-Z].))(?<!\B\*..)\**(?=[a-zA-Z0-9(])")
 _STYLE = re.compile(
     rf"(?<!\\){_LESS}(b|strong|i|em|u|mark|kbd|code|sub|sup)&gt;(.*?){_LESS}/\1&gt;", re.I | re.S
 )
@@ -30,11 +31,11 @@ class FieldWriter:
         self.pack = pack
 
     def html(self, markdown: str) -> str:
-        return self._convert(markdown, False) if _MARKUP(markdown) else markdown
+        return self._convert(markdown, False) if _is_marked_up(markdown) else markdown
 
     def cloze(self, parts: gaps.Parts) -> str:
         marked = _marked(parts)
-        needs_care = _MARKUP(marked) or "{" in marked or "}" in marked or "::" in marked
+        needs_care = _is_marked_up(marked) or "{" in marked or "}" in marked or "::" in marked
         html = self._convert(marked, True) if needs_care else marked
         html = html.replace(f":{_HINT}", f"&#58;{_HINT}").replace(f"}}{_CLOSE}", f"}} {_CLOSE}")
         return (
@@ -46,14 +47,13 @@ class FieldWriter:
 
     def _convert(self, markdown: str, in_cloze: bool) -> str:
         markdown = relink(markdown, self._packed)
-        text, formulas = lift(markdown) if re.search(r"[$\\]|<!--", markdown) else (markdown, [])
+        may_lift = "$" in markdown or "\\" in markdown or "<!--" in markdown
+        text, formulas = lift(markdown) if may_lift else (markdown, [])
         text = text.replace("\\<", "&lt;") if "`" not in text else text
         text = text.replace("<", _LESS)
         if "*" in text:
             text = _PRODUCT.sub(lambda stars: _STAR * len(stars[0]), text)
-        html: str = cmark.markdown_to_html_with_extensions(
-            text, cmark.Options.CMARK_OPT_HARDBREAKS, ["table", "strikethrough"]
-        ).strip()
+        html = _rendered(text).strip()
         if html.startswith("<p>") and html.endswith("</p>") and html.count("<p>") == 1:
             html = html[3:-4]
         html = html.replace("<br />\n", "<br>").replace(_STAR, "*")
@@ -74,6 +74,18 @@ class FieldWriter:
     def _packed(self, name: str) -> str | None:
         packed = None if is_remote(name) else self.pack(name)
         return link_target(packed) if packed else None
+
+
+def _is_marked_up(text: str) -> bool:
+    return bool(_HAS_SIGN(text) or _STARTS_BLOCK(text))
+
+
+def _rendered(markdown: str) -> str:
+    options = cmark.Options.CMARK_OPT_HARDBREAKS
+    if "|" in markdown or "~" in markdown:  # extensions make every call several times slower
+        extensions = ["table", "strikethrough"]
+        return str(cmark.markdown_to_html_with_extensions(markdown, options, extensions))
+    return str(cmark.markdown_to_html(markdown, options))
 
 
 def _as_typed(code: str, formulas: list[Formula]) -> str:

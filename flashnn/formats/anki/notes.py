@@ -1,9 +1,11 @@
-"""Anki's notes and cards as drafts: one for each deck that holds cards."""
+"""Anki's notes and their cards as flashnn's notes. It may run in a process of its own."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from contextlib import closing, suppress
 from hashlib import blake2b
 from html import unescape
+from pathlib import Path
 from typing import NamedTuple
 
 from flashnn.cards.card import cards_of, plain_note
@@ -11,16 +13,24 @@ from flashnn.cards.gaps import all_gaps, parse_gaps
 from flashnn.cards.lists import has_options, paragraphs
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.anki import occlusion
-from flashnn.formats.anki.catalog import Catalog, NoteType
+from flashnn.formats.anki.catalog import Catalog, NoteType, open_database
 from flashnn.formats.anki.clozes import OPENER, gap_numbers
 from flashnn.formats.anki.sides import CardType
 from flashnn.formats.html import to_markdown, without_tags
-from flashnn.formats.source import STABLE_ID, Draft, Opener, Source
+from flashnn.formats.links import link_to
+from flashnn.formats.source import STABLE_ID
+from flashnn.formats.written import Written, names_media, written
 
 _PICTURE = re.compile(r"""<img[^<>]*?\ssrc=(?:"([^"]+)|'([^']+)|([^\s>]+))""", re.IGNORECASE)
 _OTHER_BRACES = re.compile(r"\{\{(?!c\d+::|\{)")
 
 Card = tuple[int, int, int]  # its column in the history, its ordinal, and its home deck
+# The id of Anki's note, the deck, the note, and the column and sibling number of each card.
+Made = tuple[int, int, Note | Written, list[tuple[int, int]]]
+
+_NOTES = """
+    SELECT id, CAST(guid AS TEXT), mid, CAST(flds AS TEXT), trim(tags) FROM notes
+    WHERE id IN (SELECT value FROM json_each(?))"""
 
 
 class AnkiNote(NamedTuple):
@@ -31,26 +41,48 @@ class AnkiNote(NamedTuple):
     tags: tuple[str, ...]
 
 
-class Drafter:
-    """Fills `source.drafts`, and notes down where each card went."""
+class Converted(NamedTuple):
+    made: list[Made]
+    skipped: list[tuple[str, str]]  # places and reasons
+    masks: dict[str, occlusion.Mask]  # by the file name that a card gives: see `mask_names`
 
-    def __init__(
-        self, source: Source, catalog: Catalog, cards: int, media: Callable[[str], Opener | None]
-    ) -> None:
-        self.source, self.catalog, self.media = source, catalog, media
-        self.occlusions = occlusion.Occlusions()
-        self.places = [(-1, 0, 0)] * cards  # draft, note and sibling; -1 for a skipped card
-        self._drafts: dict[int, int] = {}
-        self._card_types = {
-            key: {n: CardType(note_type, template) for n, template in note_type.templates.items()}
-            for key, note_type in catalog.note_types.items()
-        }
+
+def convert_notes(
+    database: Path, catalog: Catalog, notes: Sequence[tuple[int, Sequence[Card]]]
+) -> Converted:
+    """`notes` has each one's id and cards."""
+    with closing(open_database(database)) as db:
+        ids = str([note_id for note_id, _ in notes])
+        rows = {row[0]: row for row in db.execute(_NOTES, (ids,))}
+    converter = _Converter(catalog)
+    for note_id, cards in notes:
+        if note_id in rows:
+            converter.add(rows[note_id], cards)
+        else:
+            converter.skipped.append((f"note {note_id}", "it has cards but is not in the package"))
+    return Converted(converter.made, converter.skipped, converter.masks)
+
+
+def mask_names(note_name: str) -> list[str]:
+    return [f"{note_name}-{side}.jpg" for side in ("front", "back")]
+
+
+class _Converter:
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.made, self.skipped, self.masks = Converted([], [], {})
+        self._known_types: dict[int, dict[int, CardType]] = {}
+
+    def _card_types(self, type_id: int) -> dict[int, CardType]:
+        if type_id not in self._known_types and (kind := self.catalog.note_types.get(type_id)):
+            self._known_types[type_id] = {n: CardType(kind, t) for n, t in kind.templates.items()}
+        return self._known_types.get(type_id, {})
 
     def add(self, row: tuple[int, str, int, str, str], cards: Sequence[Card]) -> None:
         note_id, guid, type_id, text, tags = row
-        card_types = self._card_types.get(type_id)
+        card_types = self._card_types(type_id)
         if not card_types:
-            self.source.skip(_place(note_id, text), "its note type is not in the package")
+            self.skipped.append((_place(note_id, text), "its note type is not in the package"))
             return
         note_type, fields = self.catalog.note_types[type_id], text.split("\x1f")
         if (count := len(note_type.fields)) != len(fields):
@@ -117,10 +149,12 @@ class Drafter:
         for card in cards:
             label = f"{note.name}-{card[1] + 1}"
             try:
-                front, back = self.occlusions.links(masks, card[1] + 1, label, self.media(name))
+                both = occlusion.masks_of(masks, card[1] + 1, name)
             except CardError as error:
                 self._skip(note, card, error)
                 continue
+            self.masks.update(zip(mask_names(label), both, strict=True))
+            front, back = map(link_to, mask_names(label))
             sides = paragraphs(header, front), paragraphs(back, extra)
             self._store(note, plain_note(Note(*sides, tags=note.tags, id=label)), [card], (1,))
 
@@ -134,25 +168,15 @@ class Drafter:
     def _store(
         self, note: AnkiNote, made: Note, cards: Sequence[Card], siblings: Sequence[int]
     ) -> None:
-        deck = cards[0][2]
-        if deck not in self._drafts:
-            self._drafts[deck] = self._draft_for(self.catalog.decks.get(deck, []))
-        index = self._drafts[deck]
-        draft = self.source.drafts[index]
-        for card, sibling in zip(cards, siblings, strict=False):
-            self.places[card[0]] = (index, len(draft.notes), sibling)
-        draft.add(made, f"note {note.id}")
-
-    def _draft_for(self, levels: list[str]) -> int:
-        topic = "" if levels == ["Default"] else "/".join(p.replace("/", "-") for p in levels)
-        drafts = self.source.drafts
-        index = next((n for n, draft in enumerate(drafts) if draft.topic == topic), len(drafts))
-        if index == len(drafts):
-            drafts.append(Draft(topic))
-        return index
+        ready: Note | Written = made
+        if not names_media(made):
+            with suppress(CardError):  # the import meets it again, and reports it
+                ready = written(made)
+        places = [(card[0], sibling) for card, sibling in zip(cards, siblings, strict=False)]
+        self.made.append((note.id, cards[0][2], ready, places))
 
     def _skip(self, note: AnkiNote, card: Card, error: CardError) -> None:
-        self.source.skip(f"{_place(note.id, note.fields[0])}, card {card[1] + 1}", str(error))
+        self.skipped.append((f"{_place(note.id, note.fields[0])}, card {card[1] + 1}", str(error)))
 
 
 def _place(note_id: int, text: str) -> str:

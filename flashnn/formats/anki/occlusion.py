@@ -1,12 +1,10 @@
 """Image occlusion. Anki's script paints the masks on the screen; here they go into pictures."""
 
 import re
-from functools import partial
 from io import BytesIO
 from typing import NamedTuple
 
 from flashnn.cards.note import CardError
-from flashnn.formats.links import link_to
 from flashnn.formats.source import Opener
 
 MARK = "::image-occlusion:"
@@ -23,32 +21,31 @@ class Shape(NamedTuple):
     values: dict[str, str]
 
 
-class Occlusions:
-    """Makes up a name for each masked picture, and draws it when the import asks for it."""
+class Mask(NamedTuple):
+    """One side of a card: a picture that is drawn when the import asks for it."""
 
-    def __init__(self) -> None:
-        self.pictures: dict[str, Opener] = {}
-
-    def links(self, field: str, number: int, name: str, picture: Opener | None) -> list[str]:
-        """The card's front and back."""
-        shapes = [
-            Shape(numbers.split(","), kind, dict(re.findall(r"(\w+)=([^:]*)", values)))
-            for numbers, kind, values in _SHAPE.findall(field)
-        ]
-        if not any(str(number) in shape.numbers for shape in shapes):
-            raise CardError("the card is empty in Anki too")
-        if not picture:
-            raise CardError("the picture that it masks is not in the package")
-        for side in ("front", "back"):
-            draw = partial(_masked, picture, shapes, str(number), side == "front")
-            self.pictures[f"{name}-{side}.jpg"] = draw
-        return [link_to(f"{name}-{side}.jpg") for side in ("front", "back")]
+    picture: str
+    shapes: list[Shape]
+    number: str
+    front: bool
 
 
-def _masked(picture: Opener, shapes: list[Shape], number: str, front: bool) -> list[bytes]:
+def masks_of(field: str, number: int, picture: str) -> list[Mask]:
+    """The card's front and back."""
+    shapes = [
+        Shape(numbers.split(","), kind, dict(re.findall(r"(\w+)=([^:]*)", values)))
+        for numbers, kind, values in _SHAPE.findall(field)
+    ]
+    if not any(str(number) in shape.numbers for shape in shapes):
+        raise CardError("the card is empty in Anki too")
+    return [Mask(picture, shapes, str(number), front) for front in (True, False)]
+
+
+def masked(picture: Opener, mask: Mask) -> list[bytes]:
     """Nothing, which counts as a missing file, if the picture cannot be drawn on."""
     from PIL import Image, ImageDraw, ImageOps
 
+    _, shapes, number, front = mask
     try:
         with Image.open(BytesIO(b"".join(picture())), formats=_formats()) as opened:
             if opened.width * opened.height > MAX_PIXELS:

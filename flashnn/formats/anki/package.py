@@ -4,10 +4,14 @@ import json
 import sqlite3
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from hashlib import file_digest
+from io import BytesIO
 from pathlib import Path
+from shutil import copyfileobj
+from typing import BinaryIO
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
@@ -30,6 +34,7 @@ MAX_LIST_BYTES = 256 * 2**20
 MAX_EXPANSION = 200  # times the packed size, for anything larger than:
 SMALL_BYTES = 64 * 2**20
 
+_NEWEST_VERSION = 3  # of the package's layout
 _DAMAGE = (BadZipFile, zlib.error, zstd.ZstdError, EOFError, NotImplementedError, RuntimeError)
 
 
@@ -102,3 +107,29 @@ class Package:
 
 def _allowance(packed_size: int) -> int:
     return max(SMALL_BYTES, MAX_EXPANSION * packed_size)
+
+
+def pack(path: Path, database: Path, media: Mapping[str, Path]) -> None:
+    """In the newest generation, as Anki does by default."""
+    with ZipFile(path, "w") as package:
+        package.writestr("meta", protobuf.message(_NEWEST_VERSION))
+        with database.open("rb") as file:
+            _add(package, COLLECTIONS[0], file)
+        listed = []
+        for number, (name, source) in enumerate(media.items()):
+            with source.open("rb") as file:
+                digest, size = file_digest(file, "sha1").digest(), file.tell()
+                _add(package, str(number), file)
+            listed.append(protobuf.field(1, protobuf.message(name.encode(), size, digest)))
+        _add(package, "media", BytesIO(b"".join(listed)))
+
+
+def _add(package: ZipFile, name: str, file: BinaryIO) -> None:
+    is_huge = file.seek(0, 2) > 2**30
+    file.seek(0)
+    with (
+        package.open(name, "w", force_zip64=is_huge) as entry,
+        zstd.ZstdFile(entry, "w", level=1) as packed,
+    ):
+        packed.write(b"")  # so that even an empty file has a frame
+        copyfileobj(file, packed, 2**20)

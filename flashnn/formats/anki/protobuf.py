@@ -25,6 +25,21 @@ def text_field(message: bytes, number: int) -> str:
     return value.decode(errors="replace") if isinstance(value, bytes) else ""
 
 
+def message(*values: int | bytes) -> bytes:
+    """With the values as its fields 1, 2, 3 and so on."""
+    return b"".join(field(number, value) for number, value in enumerate(values, 1))
+
+
+def field(number: int, value: int | bytes) -> bytes:
+    if isinstance(value, int):
+        return _encoded(number << 3) + _encoded(value)
+    return _encoded(number << 3 | 2) + _encoded(len(value)) + value
+
+
+def _encoded(value: int) -> bytes:
+    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _encoded(value >> 7)
+
+
 def _varint(message: bytes, at: int) -> tuple[int, int]:
     value = 0
     for shift in range(0, 70, 7):

@@ -20,4 +20,4 @@ def claim(file: SourceFile) -> Claim:
 def read(file: SourceFile, options: Options) -> Source:
     from flashnn.formats.anki.collection import read_package
 
-    return read_package(file.path, options.rollover_hour)
+    return read_package(file.path, options)

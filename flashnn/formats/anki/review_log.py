@@ -1,20 +1,19 @@
 """flashnn's log as the columns of Anki's `revlog` table."""
 
 import sqlite3
-from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from flashnn.formats.anki.schedules import LEARN, MANUAL, RELEARN, REVIEW
 from flashnn.memory.progress import Act, Phase
-from flashnn.store.bulk import read_columns
+from flashnn.memory.replay import order_by_card
+from flashnn.store.bulk import read_in_pieces
 
 EASE = 2500  # Anki's starting factor. FSRS has none, and 0 would mark a row as a reset
 
 
-def revlog_columns(database: Path, card_ids: Any, first_id: int) -> dict[str, Any]:
+def revlog_columns(db: sqlite3.Connection, card_ids: Any, first_id: int) -> dict[str, Any]:
     """For the chosen cards, which Anki will know by `first_id` plus their id."""
     wait = "CASE WHEN due_at THEN max(due_at - at / 1000, 1) ELSE max(due_day - day, 0) END"
     columns = [
@@ -27,15 +26,16 @@ def revlog_columns(database: Path, card_ids: Any, first_id: int) -> dict[str, An
         ("min(duration, 262143)", 18),
         (f"min({wait}, 524287)", 19),
     ]
-    rows = f"log WHERE act IN ({Act.ANSWER:d}, {Act.RESET:d}) AND NOT undone"
-    with closing(sqlite3.connect(database)) as db:
-        values = read_columns(db, rows, columns)
-    wanted = np.isin(values[5], card_ids)
-    if not wanted.all():
-        values = [column[wanted] for column in values]
+    counted = f"act IN ({Act.ANSWER:d}, {Act.RESET:d}) AND NOT undone"
+    pieces = []
+    for piece in read_in_pieces(db, "log", columns, counted):
+        wanted = np.isin(piece[5], card_ids)
+        pieces.append([c[wanted].astype(np.int32 if n else np.int64) for n, c in enumerate(piece)])
+    values = [np.concatenate(column) for column in zip(*pieces, strict=True)]
+    del pieces
     at, rating, before, reset, in_seconds, card, duration, interval = values
     interval[in_seconds > 0] *= -1
-    by_card = np.argsort(card << 32 | np.arange(len(card)))
+    by_card = order_by_card(card)
     last_interval = np.zeros_like(interval)
     last_interval[by_card[1:]] = interval[by_card[:-1]] * (np.diff(card[by_card]) == 0)
     kinds = {Phase.REVIEW: REVIEW, Phase.RELEARNING: RELEARN}
@@ -46,7 +46,7 @@ def revlog_columns(database: Path, card_ids: Any, first_id: int) -> dict[str, An
     at[order] = np.maximum.accumulate(at[order] - steps) + steps
     return {
         "id": at,
-        "cid": card + first_id,
+        "cid": card + np.int64(first_id),
         "usn": 0,
         "ease": rating,
         "ivl": interval * (1 - reset),
@@ -55,3 +55,12 @@ def revlog_columns(database: Path, card_ids: Any, first_id: int) -> dict[str, An
         "time": duration,
         "type": np.where(reset, MANUAL, kind),
     }
+
+
+def last_answers(revlog: dict[str, Any]) -> dict[str, Any]:
+    """The id of each card that has an answer, and the Unix second of its latest."""
+    answered = revlog["ease"] > 0
+    cards, first = revlog["cid"][answered], revlog["cid"].min(initial=2**62)
+    latest = np.zeros(cards.max(initial=first) - first + 1, np.int64)
+    np.maximum.at(latest, cards - first, revlog["id"][answered] // 1000)
+    return {"id": np.flatnonzero(latest) + first, "at": latest[latest > 0]}

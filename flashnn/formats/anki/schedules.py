@@ -10,7 +10,7 @@ from flashnn.formats.anki.catalog import Catalog
 from flashnn.formats.source import Schedule
 from flashnn.memory.days import study_days
 from flashnn.memory.progress import Act, Entry, Phase
-from flashnn.store.bulk import Integers, read_columns
+from flashnn.store.bulk import Integers, read_columns, read_in_pieces
 
 LEARN, REVIEW, RELEARN, FILTERED, MANUAL = range(5)  # the kinds of row in the review log
 SUSPENDED = -1  # a queue
@@ -89,21 +89,37 @@ class ReviewLog(NamedTuple):
     without_card: int
 
 
+_LOG_COLUMNS = [
+    ("id", 64),
+    ("cid", 64),
+    ("ease", 4),
+    ("type", 3),
+    ("factor != 0", 1),
+    ("lastIvl > 0", 1),
+    ("min(max(time, 0), 3600000)", 22),
+    ("ivl < 0", 1),
+    ("min(abs(ivl), 100000000)", 27),
+]
+
+
 def read_log(
     db: sqlite3.Connection, card_ids: Integers, catalog: Catalog, rollover_hour: int
 ) -> ReviewLog:
-    columns = [
-        ("id", 64),
-        ("cid", 64),
-        ("ease", 4),
-        ("type", 3),
-        ("factor != 0", 1),
-        ("lastIvl > 0", 1),
-        ("min(max(time, 0), 3600000)", 22),
-        ("ivl < 0", 1),
-        ("min(abs(ivl), 100000000)", 27),
-    ]
-    rows = read_columns(db, "revlog", columns)
+    (total,) = db.execute("SELECT count(*) FROM revlog").fetchone()
+    entries = np.zeros((len(Entry._fields), total), np.int64)
+    count = without_card = 0
+    for piece in read_in_pieces(db, "revlog", _LOG_COLUMNS):
+        rows, orphans = _usable_rows(piece, card_ids)
+        start, count, without_card = count, count + len(rows[0]), without_card + orphans
+        _fill(entries[:, start:count], rows, _is_first_scheduler(catalog), rollover_hour)
+    entry: Any = Entry._make(entries[:, :count])
+    afresh = _starts_afresh(entry.card_id, entry.act == Act.RESET)
+    entry.phase_before[afresh & (entry.phase_before == Phase.LEARNING)] = Phase.NEW
+    return ReviewLog(entries[:, :count], total - count - without_card, without_card)
+
+
+def _usable_rows(rows: list[Integers], card_ids: Integers) -> tuple[list[Integers], int]:
+    """In time order; and how many rows have no card."""
     at, card_id, ease, kind, has_factor = rows[:5]
     card = np.searchsorted(card_ids, card_id).clip(max=len(card_ids) - 1)
     has_card = card_ids[card] == card_id
@@ -111,19 +127,16 @@ def read_log(
     answered = (ease >= 1) & (ease <= 4) & (kind < MANUAL) & ((kind != FILTERED) | (has_factor > 0))
     reset = (kind == MANUAL) & (has_factor == 0)
     usable = (answered | reset) & (at > 1000 * 86400 * 7) & (at < LAST_TIME * 1000)
-    counts = int(np.sum(has_card & ~usable)), int(np.sum(~has_card))
     kept = np.flatnonzero(usable & has_card)
     kept = kept[np.argsort(at[kept], kind="stable")]
     rows[1], rows[4] = card, reset
-    del at, card_id, ease, kind, has_factor, card
-    for index in range(len(rows)):  # one at a time, which keeps memory low
-        rows[index] = rows[index][kept].astype(np.int32 if index else np.int64)
-    return ReviewLog(_entries(rows, _is_first_scheduler(catalog), rollover_hour), *counts)
+    return [row[kept] for row in rows], int(np.sum(~has_card))
 
 
-def _entries(rows: list[Integers], first_scheduler: bool, rollover_hour: int) -> Integers:
+def _fill(
+    entries: Integers, rows: list[Integers], first_scheduler: bool, rollover_hour: int
+) -> None:
     at, card, ease, kind, reset, was_in_days, duration, in_seconds, wait = rows
-    entries = np.zeros((len(Entry._fields), len(at)), np.int64)
     entry: Any = Entry._make(entries)
     answered, in_days = reset == 0, (in_seconds == 0) & (wait > 0)
     entry.card_id[:], entry.at[:], entry.duration[:] = card, at, duration
@@ -137,7 +150,6 @@ def _entries(rows: list[Integers], first_scheduler: bool, rollover_hour: int) ->
     before[(kind == FILTERED) & (was_in_days > 0)] = Phase.REVIEW
     entry.phase[:] = np.where(before == Phase.LEARNING, Phase.LEARNING, Phase.RELEARNING)
     entry.phase[in_days] = Phase.REVIEW
-    before[_starts_afresh(card, ~answered) & (before == Phase.LEARNING)] = Phase.NEW
     entry.phase_before[:] = before
 
     entry.interval[:] = wait.clip(max=MAX_INTERVAL) * in_days
@@ -145,7 +157,6 @@ def _entries(rows: list[Integers], first_scheduler: bool, rollover_hour: int) ->
     entry.due_at[~in_days] = (at[~in_days] // 1000 + wait[~in_days]).clip(max=LAST_TIME)
     entry.due_day[~in_days] = study_days(entry.due_at[~in_days], rollover_hour)
     entries[Entry._fields.index("rating") :, ~answered] = 0
-    return entries
 
 
 def _starts_afresh(card: Integers, reset: Any) -> Any:

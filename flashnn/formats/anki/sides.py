@@ -6,7 +6,7 @@ from itertools import takewhile
 from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import CardError
 from flashnn.formats.anki.catalog import NoteType, Template
-from flashnn.formats.anki.clozes import gap_numbers, keep_gaps
+from flashnn.formats.anki.clozes import gap_numbers, keep_gaps, with_all_gaps
 from flashnn.formats.anki.templates import (
     ANSWER_RULE,
     Condition,
@@ -81,7 +81,7 @@ class CardType:
                 return keep_gaps(text, lambda _: False)
             if only:
                 return keep_gaps(text, only.__eq__) if only in gap_numbers(text) else ""
-            return keep_gaps(text, bool) if "{{c" in text else ""
+            return with_all_gaps(text) if "{{c" in text else ""
 
         front, back = self._front_and_extra(fields, only) if self._conditional else self._fixed
         text, extra = self._sides(front, back, fields, value)

@@ -1,39 +1,35 @@
 """Writes an .apkg with the cards, their media, their answers and their due dates."""
 
-import json
 import sqlite3
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from functools import partial
-from hashlib import file_digest, sha1
+from functools import cache, partial
+from hashlib import file_digest
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from typing import Any
 
-from flashnn.cards.card import Card, Kind, cloze_of
-from flashnn.cards.reader import parse_note
 from flashnn.formats.anki import blank
-from flashnn.formats.anki.fields import FieldWriter
-from flashnn.formats.anki.review_log import EASE, revlog_columns
-from flashnn.marks import unmarked
+from flashnn.formats.anki.note_rows import Stored, note_rows
+from flashnn.formats.anki.package import pack
+from flashnn.formats.anki.review_log import EASE, last_answers, revlog_columns
+from flashnn.home import Home
 from flashnn.memory.days import day_start
-from flashnn.memory.progress import Act
+from flashnn.parallel import in_parallel
 from flashnn.store.bulk import insert_columns, read_columns
 from flashnn.store.cards import DECK_ORDER, Scope
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
+from flashnn.store.many_rows import insert_rows
 from flashnn.store.topics import fold
 
+_NOTES_AT_ONCE = 2000
 _HEADROOM = 10**9  # ids are times in Anki, so ours are counted from a fortnight ago
 _NOTES = """
-    SELECT n.id, n.uid, n.source, c.kind FROM flashnn.cards c
+    SELECT ? + n.id, n.uid, n.source, c.kind FROM flashnn.cards c
     CROSS JOIN flashnn.notes n ON n.id = c.note_id
     WHERE c.deck_id = ? AND c.present GROUP BY n.id"""
-_LAST_REVIEW = f"""coalesce(
-    (SELECT at / 1000 FROM flashnn.log WHERE card_id = c.id AND act = {Act.ANSWER:d} AND NOT undone
-        ORDER BY id DESC),
-    :created + (last_day - :day) * 86400)"""
+_LAST_REVIEW = """coalesce(
+    (SELECT at FROM last_answers WHERE id = :first + c.id), :created + (last_day - :day) * 86400)"""
 _CARDS = f"""
     INSERT INTO main.cards SELECT
         :first + id, :first + note_id, :anki_deck,
@@ -60,11 +56,7 @@ def write_package(path: Path, collection: Collection, scope: Scope, now: float) 
             db.execute("BEGIN")  # one view of the collection, whatever another window does
             _fill(db, collection, scope, media, now)
             db.commit()
-        with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as package:
-            package.write(database, "collection.anki21")
-            package.writestr("media", json.dumps(dict(enumerate(media.files))))
-            for number, file in enumerate(media.files.values()):
-                package.write(file, str(number), ZIP_STORED)
+        pack(path, database, media.files)
 
 
 def _fill(
@@ -81,45 +73,43 @@ def _fill(
     created = day_start(day, settings.rollover_hour)
     blank.create_collection(db, list(names.values()), created, now, settings)
     first = int(now * 1000) - _HEADROOM
-    [card_ids] = read_columns(db, chosen, [("id", 64)])
-    values = {"first": first, "now": int(now), "day": day, "steps": len(settings.learning_steps)}
-    values["created"] = int(created)
-    with ThreadPoolExecutor(1) as other_core:
-        log = other_core.submit(revlog_columns, collection.home.database, card_ids, first)
-        position = 0
-        for deck, key, topic in decks:
-            fields = FieldWriter(partial(media.pack, path_of(key, collection.home).parent))
-            db.executemany(
-                f"INSERT INTO main.notes VALUES (?, ?, ?, {int(now)}, 0, ?, ?, ?, ?, 0, '')",
-                list(_notes(db, deck, fields, first)),
-            )
-            place = {"deck": deck, "anki_deck": numbers[fold(topic)], "position": position}
-            db.execute(_CARDS, values | place)
+    values = {"first": first, "now": int(now), "day": day, "created": int(created)}
+    values |= {"steps": len(settings.learning_steps), "position": 0}
+    parts = _store_notes_with_media(db, collection.home, decks, media, first, int(now))
+    with in_parallel(partial(note_rows, int(now)), parts) as made:
+        [card_ids] = read_columns(db, chosen, [("id", 64)])
+        _store_log(db, revlog_columns(db, card_ids, first))
+        for deck, _, topic in decks:
+            db.execute(_CARDS, values | {"deck": deck, "anki_deck": numbers[fold(topic)]})
             last_line = "SELECT max(line) FROM flashnn.cards WHERE deck_id = ?"
-            position += db.execute(last_line, (deck,)).fetchone()[0]
-        insert_columns(db, "main.revlog", log.result())
+            values["position"] += db.execute(last_line, (deck,)).fetchone()[0]
+        for rows in made:
+            insert_rows(db, "main.notes", rows)
 
 
-def _notes(
-    db: sqlite3.Connection, deck: int, fields: FieldWriter, first: int
-) -> Iterator[tuple[object, ...]]:
-    for note_id, uid, source, kind in db.execute(_NOTES, (deck,)).fetchall():
-        note = parse_note(source)
-        if kind == "cloze":
-            parts, extra = cloze_of(note)
-            note_type, front, back = blank.CLOZE, fields.cloze(parts), fields.html(extra)
-        else:
-            front, back = note[:2]
-            if kind not in ("basic", "reversed"):
-                front, back = map(unmarked, Card(note, Kind(kind)).faces()[:2])
-            note_type = blank.REVERSED if note.reverse else blank.BASIC
-            front, back = fields.html(front), fields.html(back)
-        if "\x1f" in source:
-            front, back = front.replace("\x1f", " "), back.replace("\x1f", " ")
-        tags = f" {' '.join(note.tags)} " if note.tags else ""
-        checksum = int.from_bytes(sha1(front.encode(), usedforsecurity=False).digest()[:4])
-        text = f"{front}\x1f{back}"
-        yield first + note_id, f"flashnn{uid:x}", note_type, tags, text, front[:60], checksum
+def _store_log(db: sqlite3.Connection, revlog: dict[str, Any]) -> None:
+    insert_columns(db, "main.revlog", revlog)
+    db.execute("CREATE TEMP TABLE last_answers (id INTEGER PRIMARY KEY, at)")
+    insert_columns(db, "last_answers", last_answers(revlog))
+
+
+def _store_notes_with_media(
+    db: sqlite3.Connection,
+    home: Home,
+    decks: list[tuple[int, str, str]],
+    media: "_Media",
+    first: int,
+    now: int,
+) -> list[list[Stored]]:
+    """Returns the other notes, in parts that any process can turn into rows."""
+    others: list[Stored] = []
+    for deck, key, _ in decks:
+        notes = db.execute(_NOTES, (first, deck)).fetchall()
+        others += [note for note in notes if "![" not in note[2]]
+        pack_file = partial(media.pack, path_of(key, home).parent)
+        with_media = (note for note in notes if "![" in note[2])
+        insert_rows(db, "main.notes", note_rows(now, with_media, pack_file))
+    return [others[at : at + _NOTES_AT_ONCE] for at in range(0, len(others), _NOTES_AT_ONCE)]
 
 
 class _Media:
@@ -128,8 +118,9 @@ class _Media:
     def __init__(self) -> None:
         self.files: dict[str, Path] = {}
         self._digests: dict[str, str] = {}
+        self.pack = cache(self._pack)
 
-    def pack(self, folder: Path, name: str) -> str | None:
+    def _pack(self, folder: Path, name: str) -> str | None:
         from flashnn.formats.names import safe_file_name
         from flashnn.render.media import find_media
 

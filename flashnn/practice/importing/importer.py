@@ -105,17 +105,20 @@ class _Import:
         return sources
 
     def _read(self, file: Wanted, done: float, share: float) -> _Read:
-        self.progress(f"Reading {file.path.name}", done)
+        def reading(part: float) -> None:
+            self.progress(f"Reading {file.path.name}", done + share * part * 0.8)
+
+        reading(0)
         hour = self.collection.settings.rollover_hour
-        options = self.request.options._replace(rollover_hour=hour)
+        options = self.request.options._replace(rollover_hour=hour, progress=reading)
         name, source = read_source(file.path, self.request.format, options)
         media = SourceMedia(self.media, source, file.folder or file.path.parent)
         offers = []
         for index, draft in enumerate(source.drafts):
-            part = (1 + index / len(source.drafts)) / 2
+            part = 0.8 + 0.2 * index / len(source.drafts)
             self.progress(f"Making the cards of {file.path.name}", done + share * part)
             offers.append(offer_of(draft, source, media))
-            draft.notes, draft.places = [], []
+            draft.notes, draft.prepared, draft.places = [], [], []
         filled = [offer for offer in offers if offer.sections]
         for offer in filled:
             offer.topic = self._topic(file, offer.name, alone=len(filled) == 1)

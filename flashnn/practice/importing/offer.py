@@ -4,12 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
 
-from flashnn.cards.card import cards_of
 from flashnn.cards.deck import clean_topic, front_matter_for, parse_deck, without_front_matter
 from flashnn.cards.note import CardError, Note
-from flashnn.cards.reader import MAX_CARD_CHARACTERS
-from flashnn.cards.writer import write_note
 from flashnn.formats.source import Draft, Source
+from flashnn.formats.written import Written, names_media, written
 from flashnn.practice.importing.media import SourceMedia
 from flashnn.store.note_rows import Outline, outline_of
 from flashnn.text import inert
@@ -51,24 +49,17 @@ def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:
         return _as_it_is(draft.text, source, media)
     offer = Offer(clean_topic(inert(draft.topic)))
     outlines, repeated = offer.outlines, []
-    for note, place in zip(draft.notes, draft.places, strict=True):
-        if "![" in note.question or "![" in note.answer:
-            question, answer = (media.relinked(side, offer.media) for side in note[:2])
-            note = note._replace(question=question, answer=answer)
-        section = write_note(note)
+    for note, place in zip(draft.prepared or draft.notes, draft.places, strict=True):
         try:
-            if "\r" in section or "\0" in section or not section.isascii():
-                note, section = _storable(note, section)
-            if len(section) > MAX_CARD_CHARACTERS:
-                raise CardError(f"the card is longer than {MAX_CARD_CHARACTERS:,} characters")
-            if section in outlines:
-                repeated.append((place, section))
-                section = ""
-            else:
-                outlines[section] = outline_of(cards_of(note))
+            section, outline = _written(note, media, offer) if isinstance(note, Note) else note
         except CardError as error:
             source.skip(place, str(error))
             section = ""
+        if section in outlines:
+            repeated.append((place, section))
+            section = ""
+        elif section:
+            outlines[section] = outline
         offer.of_note.append(section)
     offer.sections = list(outlines)
     places = dict(zip(offer.of_note, draft.places, strict=True)) if repeated else {}
@@ -78,17 +69,11 @@ def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:
     return offer
 
 
-def _storable(note: Note, section: str) -> tuple[Note, str]:
-    """Without what would not be read back from a file, or make it look like no text at all."""
-    clean = section.encode(errors="replace").decode().replace("\0", "\ufffd")
-    if clean == section and "\r" not in section:
-        return note, section
-    from flashnn.cards.reader import parse_note
-
-    note = parse_note(clean)
-    question, answer = (side.replace("\r\n", "\n").replace("\r", "\n") for side in note[:2])
-    note = note._replace(question=question, answer=answer)
-    return note, write_note(note).replace("\r", " ")
+def _written(note: Note, media: SourceMedia, offer: Offer) -> Written:
+    if names_media(note):
+        question, answer = (media.relinked(side, offer.media) for side in note[:2])
+        note = note._replace(question=question, answer=answer)
+    return written(note)
 
 
 def _as_it_is(text: str, source: Source, media: SourceMedia) -> Offer:

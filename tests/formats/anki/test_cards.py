@@ -126,6 +126,23 @@ def test_an_occlusion_is_masked_on_the_front_only(anki, imported, home_folder):
     assert is_blue("front", (25, 25)) and is_blue("back", (75, 25))
 
 
+def test_an_occlusion_without_its_picture_is_skipped(anki, run):
+    anki.col.add_image_occlusion_notetype()
+    masks = "{{c1::image-occlusion:rect:left=.5:top=0:width=.5:height=.5}}"
+    anki.add(masks, '<img src="map.png">', kind="Image Occlusion")
+    anki.add("q", "a")
+    report = run("import", anki.export(), "--json").json
+    assert report["added"] == 1 and "picture that it masks" in report["skipped"][0]["reason"]
+
+
+def test_a_card_that_its_template_leaves_empty_is_skipped(anki, run):
+    note = anki.add("a", "b", kind=anki.note_type("AB", "{{#B}}{{A}}{{/B}}", "{{B}}"))
+    note.fields[1] = ""
+    anki.col.update_note(note)
+    report = run("import", anki.export(), "--json").json
+    assert report["added"] == 0 and "empty in Anki too" in report["skipped"][0]["reason"]
+
+
 def test_names_in_a_package_cannot_leave_the_decks(anki, imported, home_folder, tmp_path):
     anki.add("q", "a", deck="..::..::out")
     field = '<img src="../../../out.png"><img src="run.sh">\x1fa'

@@ -137,7 +137,14 @@ def test_a_package_with_part_of_the_cards_removes_none(anki, studied, imported):
     assert len(imported(anki.export())) == 6
 
 
-def test_anki_gets_back_its_cards_answers_and_due_dates(anki, studied, new_anki, imported, run):
+@pytest.mark.parametrize("as_if_large", [False, True])
+def test_anki_gets_back_its_cards_answers_and_due_dates(
+    anki, studied, new_anki, imported, run, monkeypatch, as_if_large
+):
+    if as_if_large:  # in pieces, and in other processes
+        monkeypatch.setattr("flashnn.formats.anki.collection._NOTES_AT_ONCE", 1)
+        monkeypatch.setattr("flashnn.formats.anki.writer._NOTES_AT_ONCE", 1)
+        monkeypatch.setattr("flashnn.store.bulk.PIECE", 2)
     anki.col.media.write_data("cat.png", b"cat")
     anki.add('<img src="cat.png">', r"\(a&lt;b\)", kind="Basic (and reversed card)", deck="A::B")
     anki.answer(anki.add("{{c1::x}} {{c3::y::why}}", kind="Cloze", tags=["t"]).cards()[1], 4)
