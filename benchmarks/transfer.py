@@ -1,24 +1,29 @@
 """Import and export beside Anki's own library, on whole processes, with peak memory."""
 
 import csv
+import mmap
 import shutil
 import sqlite3
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import median
+from subprocess import DEVNULL, Popen
 
 from benchmarks.large import CARDS, REVIEWS_EACH
-from benchmarks.measure import FLASHNN, Cost, Row, run
+from benchmarks.measure import FLASHNN, Cost, Row, environment, run
 from flashnn.memory.progress import Act
 
 ROUNDS = 3
 
-_OWN_ROWS = (
-    "cards c JOIN decks d ON d.id = deck_id WHERE key LIKE 'decks/%'",
-    f"log WHERE act = {Act.ANSWER:d}",
-)
+Measure = Callable[[Sequence[object], Path], Cost]
+Trial = Callable[[Measure], Cost]
+
+_OWN_ROWS = ("cards", f"log WHERE act = {Act.ANSWER:d}")
 _ANKI_ROWS = ("cards", "revlog")
 _OPEN = "import sys; from anki.collection import *; col = Collection(sys.argv[1]); f = sys.argv[2]"
 _ANKI = {
@@ -31,9 +36,30 @@ _ANKI = {
 }
 
 
-def anki(work: str, folder: Path, file: object = "") -> Cost:
+def anki(work: str, folder: Path, file: object = "", measure: Measure = run) -> Cost:
     script = f"{_OPEN}\n{_ANKI[work]}\ncol.close()"
-    return run([sys.executable, "-c", script, folder / "collection.anki2", file], folder)
+    return measure([sys.executable, "-c", script, folder / "collection.anki2", file], folder)
+
+
+def with_workers(command: Sequence[object], home: Path) -> Cost:
+    """The peak memory of a process and its workers together. Watching it spoils the time."""
+    peak = 0
+    with Popen(list(map(str, command)), env=environment(home), stdout=DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(OSError):  # one of them has just ended
+                peak = max(peak, sum(map(_resident_bytes, _family(process.pid))))
+            time.sleep(0.005)
+    if process.returncode:
+        raise SystemExit(f"{command} failed.")
+    return Cost(0, peak / 2**20)
+
+
+def _family(pid: int) -> list[int]:
+    return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+
+
+def _resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
 
 
 def empty_folder(folder: Path) -> Path:
@@ -42,16 +68,17 @@ def empty_folder(folder: Path) -> Path:
     return folder
 
 
-def anki_import(work: str, scratch: Path, file: Path) -> Cost:
+def anki_import(work: str, scratch: Path, file: Path, measure: Measure = run) -> Cost:
     folder = empty_folder(scratch / "transfer-anki")
     anki("nothing", folder)
-    return anki(work, folder, file)
+    return anki(work, folder, file, measure)
 
 
-def own_import(scratch: Path, file: Path) -> Cost:
+def own_import(scratch: Path, file: Path, measure: Measure = run) -> Cost:
     home = empty_folder(scratch / "transfer-home")
+    (home / "config.toml").write_text("builtin_decks = false\n")  # so that both hold the same cards
     run([*FLASHNN, "topics"], home)
-    return run([*FLASHNN, "import", file], home)
+    return measure([*FLASHNN, "import", file], home)
 
 
 def anki_collection(scratch: Path) -> Path:
@@ -60,10 +87,10 @@ def anki_collection(scratch: Path) -> Path:
     if not folder.exists():
         from benchmarks.large_anki import build
 
-        partial = empty_folder(scratch / "large-anki.partial")
-        build(partial / "collection.anki2")
-        anki("export", partial, partial / "large.apkg")  # before any benchmark studies in it
-        partial.rename(folder)
+        begun = empty_folder(scratch / "large-anki.partial")
+        build(begun / "collection.anki2")
+        anki("export", begun, begun / "large.apkg")  # before any benchmark studies in it
+        begun.rename(folder)
     return folder / "collection.anki2"
 
 
@@ -85,40 +112,39 @@ def large_table(scratch: Path) -> Path:
     return table
 
 
-def compared(work: str, rounds: list[tuple[Cost, Cost]], target: float) -> tuple[Row, Row]:
-    own, theirs = (sorted(costs)[len(costs) // 2] for costs in zip(*rounds, strict=True))
-    return (
-        Row(work, own.seconds, "Anki", theirs.seconds, target),
-        Row(f"{work}, peak memory", own.mebibytes, "Anki", theirs.mebibytes, 1, "MiB"),
-    )
+def timed(work: str, own: Trial, theirs: Trial, target: float) -> Row:
+    rounds = [(own(run).seconds, theirs(run).seconds) for _ in range(ROUNDS)]
+    seconds, baseline = map(median, zip(*rounds, strict=True))
+    return Row(work, seconds, "Anki", baseline, target)
+
+
+def compared(work: str, own: Trial, theirs: Trial) -> list[Row]:
+    memory, baseline = (trial(with_workers).mebibytes for trial in (own, theirs))
+    return [
+        timed(work, own, theirs, 0.5),
+        Row(f"{work}, peak memory", memory, "Anki", baseline, 1, "MiB"),
+    ]
 
 
 def rows(scratch: Path) -> Iterator[Row]:
     package, table = anki_collection(scratch).with_name("large.apkg"), large_table(scratch)
-    own, theirs = scratch / "transfer-home/flashnn.db", scratch / "transfer-anki/collection.anki2"
+    home, anki_folder = scratch / "transfer-home", scratch / "transfer-anki"
+
+    def imports(work: str, file: Path) -> tuple[Trial, Trial]:
+        return partial(own_import, scratch, file), partial(anki_import, work, scratch, file)
 
     def check_both(reviews: int) -> None:
-        check_counts(own, _OWN_ROWS, CARDS, reviews)
-        check_counts(theirs, _ANKI_ROWS, CARDS, reviews)
+        check_counts(home / "flashnn.db", _OWN_ROWS, CARDS, reviews)
+        check_counts(anki_folder / "collection.anki2", _ANKI_ROWS, CARDS, reviews)
 
-    imports = [
-        (own_import(scratch, package), anki_import("import", scratch, package))
-        for _ in range(ROUNDS)
-    ]
+    yield from compared("Import a large .apkg", *imports("import", package))
     check_both(CARDS * REVIEWS_EACH)
-    yield from compared("Import a large .apkg", imports, 0.5)
-    exports = [
-        (
-            run([*FLASHNN, "export", scratch / "own.apkg"], scratch / "transfer-home"),
-            anki("export", scratch / "transfer-anki", scratch / "anki.apkg"),
-        )
-        for _ in range(ROUNDS)
-    ]
+    yield from compared(
+        "Export a large .apkg",
+        lambda measure: measure([*FLASHNN, "export", scratch / "own.apkg"], home),
+        partial(anki, "export", anki_folder, scratch / "anki.apkg"),
+    )
     anki_import("import", scratch, scratch / "own.apkg")
     check_both(CARDS * REVIEWS_EACH)
-    yield from compared("Export a large .apkg", exports, 0.5)
-    tables = [
-        (own_import(scratch, table), anki_import("csv", scratch, table)) for _ in range(ROUNDS)
-    ]
+    yield timed("Import 100,000 CSV rows", *imports("csv", table), 0.75)
     check_both(0)
-    yield compared("Import 100,000 CSV rows", tables, 0.75)[0]
