@@ -120,7 +120,7 @@ def _main(command, setup, now, variables, pipes):
 
 
 def at_each_write(call):
-    """Before each change to a file, and before each run of like statements that write."""
+    """Before each change to a file, and before each run of like statements, with its name."""
     connect, last = sqlite3.connect, ""
 
     def on_statement(statement):
@@ -128,7 +128,7 @@ def at_each_write(call):
         start = statement.strip()[:20]
         if start != last and not start.startswith(("SELECT", "PRAGMA", "--")):
             last = start
-            call()
+            call(start)
 
     def traced(*args, **kwargs):
         db = connect(*args, **kwargs)
@@ -138,15 +138,15 @@ def at_each_write(call):
     def on_event(event, args):
         writes = event == "open" and args[2] & (os.O_WRONLY | os.O_RDWR)
         if (writes or event in _FILE_EVENTS) and "__pycache__" not in str(args[0]):
-            call()
+            call(str(args[event == "os.rename"]))
 
     sqlite3.connect = traced
     sys.addaudithook(on_event)
 
 
-def count_writes():
-    """A dot on standard error for each."""
-    at_each_write(partial(os.write, 2, b"."))
+def list_writes():
+    """A line on standard error for each."""
+    at_each_write(lambda name: os.write(2, f"{name!r}\n".encode()))
 
 
 def kill_near_write(number, calls=0, seconds=0.0):
@@ -158,7 +158,7 @@ def kill_near_write(number, calls=0, seconds=0.0):
         if (calls := calls - 1) < 0:
             kill()
 
-    def count():
+    def count(_):
         nonlocal number
         if (number := number - 1) == 0:
             threading.Timer(seconds, kill).start() if seconds else sys.setprofile(count_calls)

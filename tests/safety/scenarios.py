@@ -12,7 +12,7 @@ from flashnn.store.backups.archive import is_intact, read_backup
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
 from tests.safety.homes import RATINGS, answering, answers, assert_whole, cards, contents, query
-from tests.safety.processes import NOW, count_writes, flashnn
+from tests.safety.processes import NOW, flashnn, list_writes
 
 NEXT_RELEASE = f"""
 from alembic import op
@@ -36,9 +36,9 @@ class Scenario:
         self.start = shutil.copytree(studied_home, folder / "start")
         self.prepare(self.start)
         self.before = contents(self.start)
-        ended = self.run(home := self.copy(folder / "undisturbed"), count_writes)
-        assert (ended.status, ended.err.strip(".")) == (0, "")
-        self.writes = len(ended.err)
+        ended = self.run(home := self.copy(folder / "undisturbed"), list_writes)
+        assert ended.status == 0
+        self.writes = ended.err.splitlines()
         self.launch(home)
         self.after = contents(home)
 
