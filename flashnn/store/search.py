@@ -46,8 +46,10 @@ class Search:
     def find(self, query: str, now: float) -> CardIds:
         """In the order of the decks and their lines."""
         left = np.ones(len(self.card_ids), np.bool_)
-        # Long words leave few cards, which makes the other words quick.
-        for term in sorted(parse_query(query), key=lambda t: (t.negated, -len(t.value))):
+        # Fields and long words leave few cards, which makes the other words quick.
+        for term in sorted(
+            parse_query(query), key=lambda t: (not t.field, t.negated, -len(t.value))
+        ):
             if left.any() and (term.field or folded(term.value)):
                 matches = self._matching(term, left, now)
                 left &= ~matches if term.negated else matches

@@ -11,7 +11,7 @@ from flashnn.store.search_text import END
 Mask = NDArray[np.bool_]
 
 STRETCH = 1 << 18  # bytes compared at once: few enough to stay in the processor's cache
-FEW = 20  # when under one text in this many is left, each is simply looked at
+FEW = 8  # when under one text in this many is left, each is simply looked at
 
 
 class Texts:
