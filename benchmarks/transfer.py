@@ -55,7 +55,10 @@ def with_workers(command: Sequence[object], home: Path) -> Cost:
 
 
 def _family(pid: int) -> list[int]:
-    return [pid, *map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())]
+    """Without a child that has not yet become its own program, and shows its parent's memory."""
+    children = map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split())
+    command = Path(f"/proc/{pid}/cmdline").read_bytes()
+    return [pid, *(c for c in children if Path(f"/proc/{c}/cmdline").read_bytes() != command)]
 
 
 def _resident_bytes(pid: int) -> int:

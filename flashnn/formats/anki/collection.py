@@ -1,5 +1,6 @@
 """Reads the collection in an Anki package: its notes, its schedules and its review log."""
 
+from array import array
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 
 from flashnn.cards.note import Note
 from flashnn.formats.anki.catalog import Catalog, open_database, read_catalog
-from flashnn.formats.anki.notes import Card, Converted, convert_notes, mask_names
+from flashnn.formats.anki.notes import Converted, convert_notes, mask_names
 from flashnn.formats.anki.occlusion import Mask, masked
 from flashnn.formats.anki.package import Package, reading
 from flashnn.formats.anki.schedules import Cards, read_cards, read_log, schedules_of
@@ -48,17 +49,16 @@ def read_package(path: Path, options: Options) -> Source:
     return source
 
 
-def _in_parts(cards: Cards) -> list[list[tuple[int, list[Card]]]]:
+def _in_parts(cards: Cards) -> list["array[int]"]:
     """Studied notes as they were made, then new ones in the order that Anki would show them."""
-    by_note = np.lexsort((cards.ordinal, cards.note))
-    note_ids, starts = np.unique(cards.note[by_note], return_index=True)
-    positions = np.where(cards.phase == Phase.NEW, cards.due, -1)
-    order = np.argsort(np.minimum.reduceat(positions[by_note], starts), kind="stable")
-    spans = np.array([note_ids, starts, np.append(starts[1:], len(by_note))])[:, order]
-    columns = (by_note, cards.ordinal[by_note], cards.deck[by_note])
-    its_cards = list(zip(*(column.tolist() for column in columns), strict=True))
-    notes = [(note, its_cards[start:end]) for note, start, end in zip(*spans.tolist(), strict=True)]
-    return [notes[at : at + _NOTES_AT_ONCE] for at in range(0, len(notes), _NOTES_AT_ONCE)]
+    notes, note_of_card = np.unique(cards.note, return_inverse=True)
+    positions = np.full(len(notes), np.iinfo(np.int64).max)
+    np.minimum.at(positions, note_of_card, np.where(cards.phase == Phase.NEW, cards.due, -1))
+    order = np.lexsort((cards.ordinal, cards.note, positions[note_of_card]))
+    rows = np.stack([cards.note[order], order, cards.ordinal[order], cards.deck[order]], axis=1)
+    starts = np.flatnonzero(np.diff(rows[:, 0])) + 1
+    parts = np.split(rows, starts[_NOTES_AT_ONCE - 1 :: _NOTES_AT_ONCE])
+    return [array("q", part.tobytes()) for part in parts]
 
 
 def _media(package: Package, masks: dict[str, Mask], name: str) -> Opener | None:

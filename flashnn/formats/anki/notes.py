@@ -1,6 +1,7 @@
 """Anki's notes and their cards as flashnn's notes. It may run in a process of its own."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from hashlib import blake2b
@@ -47,15 +48,16 @@ class Converted(NamedTuple):
     masks: dict[str, occlusion.Mask]  # by the file name that a card gives: see `mask_names`
 
 
-def convert_notes(
-    database: Path, catalog: Catalog, notes: Sequence[tuple[int, Sequence[Card]]]
-) -> Converted:
-    """`notes` has each one's id and cards."""
+def convert_notes(database: Path, catalog: Catalog, numbers: Sequence[int]) -> Converted:
+    """`numbers` has four for each card: its note's id, and those of a `Card`."""
+    notes = defaultdict(list)
+    for at in range(0, len(numbers), 4):
+        notes[numbers[at]].append((numbers[at + 1], numbers[at + 2], numbers[at + 3]))
     with closing(open_database(database)) as db:
-        ids = str([note_id for note_id, _ in notes])
+        ids = str(list(notes))
         rows = {row[0]: row for row in db.execute(_NOTES, (ids,))}
     converter = _Converter(catalog)
-    for note_id, cards in notes:
+    for note_id, cards in notes.items():
         if note_id in rows:
             converter.add(rows[note_id], cards)
         else:
