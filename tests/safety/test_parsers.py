@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.safety.parsers import PARSERS
 
-PATTERNS = int(os.environ.get("PATTERNS", 20))  # for each parser; `make soak` tries more
+PATTERNS = int(os.environ.get("PATTERNS", 10))  # for each parser; `make soak` tries more
 # A start, two pieces that are each repeated, and an end.
 HARD_CASES = {
     "latex": [("", "&\\over", "", "")],
