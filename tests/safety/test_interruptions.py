@@ -50,7 +50,7 @@ def test_a_kill_at_the_worst_moment_loses_nothing(scenario, tmp_path):
 
 def test_a_full_disk_is_named_and_loses_nothing(scenario, tmp_path):
     failures = 0
-    for kibibytes in (36, 64):  # SQLite's shared memory takes 32
+    for kibibytes in (0, 36):  # SQLite's shared memory takes 32
         home = scenario.copy(tmp_path / str(kibibytes))
         ended = scenario.run(home, room_for(kibibytes * 1024))
         assert ended.status == 0 or ended.says("disk is full"), ended.err
