@@ -50,13 +50,20 @@ class PathSuggester(Suggester):
         return None
 
 
+class Field(Input):
+    # Not a priority binding of the screen's, which would overtake the keys typed before it.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "screen.start(False)", "Import", key_display="⏎")
+    ]
+
+
 class ImportScreen(Screen[None]):
     HELP = (
         "Only the file is needed. Front and back name a table's columns, by title or number, and "
         "the separator is what stands between them; fill them in if a message asks for them."
     )
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "start(False)", "Import", key_display="⏎", priority=True),
+        Binding("enter", "start(False)", "Import", key_display="⏎"),
         Binding("ctrl+r", "start(True)", "Preview", tooltip="Show the cards and change nothing"),
         Binding("escape", "leave", "Back", tooltip="Stop the import, or go back"),
         Binding("f1", "app.help", "Help"),
@@ -90,14 +97,14 @@ class ImportScreen(Screen[None]):
             with Horizontal():
                 yield Label("File")
                 hint = "a file or a folder"
-                yield Input(placeholder=hint, id="path", compact=True, suggester=PathSuggester())
+                yield Field(placeholder=hint, id="path", compact=True, suggester=PathSuggester())
             with Horizontal():
                 yield Label("Topic")
-                yield Input(placeholder="the source's own", id="topic", compact=True)
+                yield Field(placeholder="the source's own", id="topic", compact=True)
             with Horizontal():
                 for name in ("front", "back", "separator"):
                     yield Label(name.title())
-                    yield Input(placeholder="automatic", id=name, compact=True)
+                    yield Field(placeholder="automatic", id=name, compact=True)
         with VerticalScroll():
             yield Static(Content.styled(INTRODUCTION, MUTED), id="outcome")
         yield KeyBar()
