@@ -16,7 +16,12 @@ from flashnn.cards.writer import write_note
 COLUMNS = ("front", "back", "topic", "tags", "flashnn")
 
 # A formula, something that would become a number or a date, or what looks guarded already.
-_LIVE = re.compile(r"\s*[=+\-@＝＋－＠]|['\t\r]|(?:[\d\s.,:/%$()eE+-]+|(?i:true|false))\Z")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_LIVE = re.compile(
+    r"\s*[=+\-@＝＋－＠]|['\t\r]|(?:true|false)\Z"
+    rf"|(?=\D{{0,12}}\d)(?:{_MONTH}|[ap]m|[\d\s.,:/%$€£¥()e+-])++\Z",
+    re.IGNORECASE,
+)
 
 
 def write_csv(path: Path, notes: Iterable[tuple[str, Note]]) -> None:
@@ -36,6 +41,7 @@ def unguarded(cell: str) -> str:
 
 def note_of(front: str, back: str, tags: str, comments: str) -> Note:
     """Raises CardError if the comments were spoilt."""
+    comments = comments.replace("\xa0", " ").strip()
     rest = parse_note(f"## -\n{comments}") if comments else Note("")
     return rest._replace(
         question=unguarded(front), answer=unguarded(back), tags=tuple(unguarded(tags).split())

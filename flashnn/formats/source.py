@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from flashnn.formats.written import Written
 
 STABLE_ID = "anki-"  # starts the id of a note that is the same note in any file
+OWN_GUID = "flashnn"  # before its uid in hexadecimal, what Anki calls a note that was exported
 
 Place = int | str  # a line or row number, or words such as "Sheet2, row 5"
 Opener = Callable[[], Iterable[bytes]]  # a file's content, piece by piece

@@ -30,7 +30,7 @@ class Standing(NamedTuple):
 class _Known(NamedTuple):
     """What the log already holds about each card."""
 
-    ids: Integers
+    ids: Integers  # as if every entry had been imported
     own_at: Integers  # the time of the user's latest act in flashnn
     imported_at: Integers
     imported_answer_at: Integers
@@ -46,7 +46,7 @@ def merge_history(
     last_at = np.zeros_like(cards)
     last_at[_positions(cards, entries[0])] = entries[1]
     if known.ids.size:
-        entries = entries[:, ~np.isin(_ids(entries), known.ids)]
+        entries = entries[:, ~np.isin(_ids(*entries[:2]), known.ids)]
     with ThreadPoolExecutor(1) as other_core, indexes_rebuilt(db, "log", entries.shape[1]):
         replayed = other_core.submit(replay, log.parameters(db), entries)
         _append(db, entries)
@@ -83,15 +83,15 @@ def _positions(cards: Integers, card_ids: Integers) -> Integers:
     return table[card_ids - cards[0]]  # type: ignore[no-any-return]
 
 
-def _ids(entries: Entries) -> Integers:
+def _ids(card_ids: Integers, at: Integers) -> Integers:
     """As `log.entry_id`, salted with the card so that the same entry always gets the same id."""
-    return entries[1] << log.ID_BITS | entries[0] % 2**log.ID_BITS  # type: ignore[no-any-return]
+    return at << log.ID_BITS | card_ids % 2**log.ID_BITS  # type: ignore[no-any-return]
 
 
 def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
     rows = f"log WHERE card_id IN {among(cards.tolist())} AND NOT undone"
-    columns = [("id", 64), ("card_id", 48), ("operation > 0", 1), ("act", 8)]
-    ids, card_ids, own, act = read_columns(db, rows, columns)
+    columns = [("id", 64), ("at", 64), ("card_id", 48), ("operation > 0", 1), ("act", 8)]
+    ids, at, card_ids, own, act = read_columns(db, rows, columns)
     position = _positions(cards, card_ids)
     latest = np.zeros((2, len(cards)), np.int64)
     np.maximum.at(latest, (own, position), ids >> log.ID_BITS)
@@ -99,11 +99,11 @@ def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
     own_suspension[position[(own == 1) & (act == Act.SUSPEND)]] = True
     answer_at, answers = np.zeros_like(cards), (own == 0) & (act == Act.ANSWER)
     np.maximum.at(answer_at, position[answers], ids[answers] >> log.ID_BITS)
-    return _Known(ids, latest[1], latest[0], answer_at, own_suspension)
+    return _Known(_ids(card_ids, at), latest[1], latest[0], answer_at, own_suspension)
 
 
 def _append(db: sqlite3.Connection, entries: Entries) -> None:
-    insert_columns(db, "log", {"id": _ids(entries), **Entry._make(entries)._asdict()})
+    insert_columns(db, "log", {"id": _ids(*entries[:2]), **Entry._make(entries)._asdict()})
 
 
 def _states(

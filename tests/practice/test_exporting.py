@@ -74,3 +74,27 @@ def test_an_unknown_extension_is_refused(deck, run):
     result = run("export", deck)
     assert result.status == 2 and ".apkg, .csv or .json" in result.err
     assert deck.read_text() == before
+
+
+@pytest.mark.parametrize("cell", ["3 Jan", "MARCH1", "Sept. 2, 2020", "10:30 pm", "€5", "1e5"])
+def test_what_a_spreadsheet_would_take_for_a_date_stays_text(
+    configure, write_deck, run, tmp_path, cell
+):
+    configure()
+    write_deck(f"## May\n{cell}")
+    run("export", tmp_path / "out.csv")
+    [_, row] = csv.reader((tmp_path / "out.csv").read_text().splitlines())
+    assert row[:2] == ["May", f"'{cell}"]
+
+
+def test_an_export_with_a_retyped_header_is_still_one(configure, run, tmp_path):
+    configure()
+    (table := tmp_path / "t.csv").write_text("Front,Back,Topic,Tags,Flashnn\n'=1,'007,t,,\n")
+    [card] = run("import", table, "--dry-run", "--json").json["cards"]
+    assert (card["front"], card["back"]) == ("=1", "007")
+
+
+def test_a_json_export_is_not_mistaken_for_a_table(deck, run, tmp_path):
+    run("export", tmp_path / "out.json")
+    result = run("import", tmp_path / "out.json")
+    assert result.status == 1 and "JSON cannot be imported" in result.err

@@ -7,6 +7,7 @@ from flashnn.cards.card import Card, Kind, cloze_of
 from flashnn.cards.reader import parse_note
 from flashnn.formats.anki import blank
 from flashnn.formats.anki.fields import FieldWriter
+from flashnn.formats.source import OWN_GUID
 from flashnn.marks import unmarked
 
 Stored = tuple[int, int, str, str]  # its id in Anki, its uid, its section and its kind
@@ -36,5 +37,6 @@ def _row(now: int, fields: FieldWriter, note_id: int, uid: int, source: str, kin
         front, back = front.replace("\x1f", " "), back.replace("\x1f", " ")
     tags = f" {' '.join(note.tags)} " if note.tags else ""
     checksum = int.from_bytes(sha1(front.encode(), usedforsecurity=False).digest()[:4])
+    guid = f"{OWN_GUID}{uid:x}"
     text = f"{front}\x1f{back}"
-    return note_id, f"flashnn{uid:x}", note_type, now, 0, tags, text, front[:60], checksum, 0, ""
+    return note_id, guid, note_type, now, 0, tags, text, front[:60], checksum, 0, ""

@@ -19,10 +19,11 @@ from flashnn.formats.anki.clozes import OPENER, gap_numbers
 from flashnn.formats.anki.sides import CardType
 from flashnn.formats.html import to_markdown, without_tags
 from flashnn.formats.links import link_to
-from flashnn.formats.source import STABLE_ID
+from flashnn.formats.source import OWN_GUID, STABLE_ID
 from flashnn.formats.written import Written, names_media, written
 
 _PICTURE = re.compile(r"""<img[^<>]*?\ssrc=(?:"([^"]+)|'([^']+)|([^\s>]+))""", re.IGNORECASE)
+_is_own = re.compile(f"{OWN_GUID}[0-9a-f]{{1,16}}").fullmatch
 _OTHER_BRACES = re.compile(r"\{\{(?!c\d+::|\{)")
 
 Card = tuple[int, int, int]  # its column in the history, its ordinal, and its home deck
@@ -89,7 +90,9 @@ class _Converter:
         note_type, fields = self.catalog.note_types[type_id], text.split("\x1f")
         if (count := len(note_type.fields)) != len(fields):
             fields = [*fields, *[""] * count][:count]
-        name = STABLE_ID + blake2b(guid.encode(), digest_size=7).hexdigest()
+        name = STABLE_ID + (
+            guid if _is_own(guid) else blake2b(guid.encode(), digest_size=7).hexdigest()
+        )
         listed = tuple(tags.replace(",", " ").split()) if tags else ()
         note = AnkiNote(note_id, name, note_type, fields, listed)
         if not note_type.is_cloze:

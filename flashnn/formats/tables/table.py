@@ -31,8 +31,9 @@ def add_table(source: Source, table: Table, options: Options) -> None:
     found = Source(source.path)
     header, table = _without_header(found, table, options)
     table = _evened(found, table, header, at_first=bool(options.separator))
-    if table.rows and {"front", "back", "flashnn"} <= set(header) and not any(options[:2]):
-        _add_exported(found, table, header)
+    names = [name.casefold() for name in header]
+    if table.rows and {"front", "back", "flashnn"} <= set(names) and not any(options[:2]):
+        _add_exported(found, table, names)
     elif table.rows:
         header = header and header + [""] * (len(table.rows[0]) - len(header))
         columns = choose_columns(header, table.rows, options)

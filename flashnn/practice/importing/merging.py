@@ -28,9 +28,11 @@ class Merge:
         self.decks: list[str] = []  # those that hold the source's cards afterwards
         self.stand_ins: dict[str, str] = {}  # for a section left out, the one that was there
         self._written: dict[str, KnownDeck] = {}
+        self._originals: dict[str, str] = {}
 
     def run(self, path: str, offers: list[Offer], *, topic_given: bool) -> None:
         shelf = self.shelf
+        self._find_originals(offers)
         held = shelf.holders(key_of(text) for offer in offers for text in offer.sections)
         same_file = shelf.same_file(path, offers, held)
         topics = {offer.topic for offer in offers} if topic_given else None
@@ -70,6 +72,17 @@ class Merge:
         )
         self.report.added += added
         self.report.updated += changing - added
+
+    def _find_originals(self, offers: list[Offer]) -> None:
+        for offer in offers:
+            if not offer.text:
+                self._originals |= self.shelf.originals(offer.sections)
+        self.stand_ins |= self._originals
+        if self._originals:
+            self.report.notices.append(
+                f"{plural(len(self._originals), 'note')} came back from an export. New reviews "
+                "are taken; the text stays as it is here."
+            )
 
     def _targets(self, offers: list[Offer], earlier: list[str], topic_given: bool) -> list[str]:
         """The deck that each offer is a version of, or ""."""
@@ -142,11 +155,14 @@ class Merge:
     def _not_elsewhere(self, offer: Offer, held: dict[str, str], stale: list[str]) -> list[str]:
         """Without the notes that are in the topic already, or that the user has moved away."""
         twins = self.shelf.twins(offer.topic, but=[*stale, *self._written])
+        sections = offer.sections
+        if self._originals:
+            sections = [text for text in sections if text not in self._originals]
         if not twins and not held:
-            return offer.sections
+            return sections
         rewritten = set(stale)
-        found = {text: twins[text] for text in offer.sections if text in twins}
-        for text in offer.sections:
+        found = {text: twins[text] for text in sections if text in twins}
+        for text in sections:
             if has_id(key := key_of(text)) and key in held and held[key] not in rewritten:
                 found[text] = text
         if offer.text and len(found) < len(offer.outlines):
@@ -155,7 +171,7 @@ class Merge:
             cards = plural(offer.count(list(found)), "card")
             self.report.notices.append(f"Other decks already hold {cards} of {offer.topic}.")
         self.stand_ins |= found
-        return [text for text in offer.sections if text not in found]
+        return [text for text in sections if text not in found]
 
     def _free_key(self, topic: str) -> str:
         taken = {deck.casefold() for deck in self.shelf.topics}  # some disks ignore case

@@ -1,5 +1,6 @@
 """What the collection holds already, and which of its decks came from which source."""
 
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -7,13 +8,17 @@ from typing import NamedTuple
 
 from flashnn.cards.reader import parse_note
 from flashnn.cards.writer import write_note
-from flashnn.formats.source import STABLE_ID
+from flashnn.formats.source import OWN_GUID, STABLE_ID
 from flashnn.practice.importing.offer import Offer
 from flashnn.store.database import recall, remember
 from flashnn.store.deck_files import BUILTIN
 from flashnn.store.topics import fold
 
 _ID_COMMENT = f"<!-- id: {STABLE_ID}"
+_EXPORTED = re.compile(f"{_ID_COMMENT}{OWN_GUID}([0-9a-f]{{1,16}}) -->")
+_BY_UID = """
+    SELECT source FROM notes n WHERE uid = ?
+    AND EXISTS (SELECT 1 FROM cards WHERE note_id = n.id AND present)"""
 _SECTIONS = """
     SELECT n.source FROM decks d CROSS JOIN cards c ON c.deck_id = d.id
     CROSS JOIN notes n ON n.id = c.note_id
@@ -84,6 +89,12 @@ class Shelf:
             for (text,) in self.db.execute(_SECTIONS, (deck,)):
                 twins[text] = twins[write_note(parse_note(text))] = text
         return twins
+
+    def originals(self, sections: list[str]) -> dict[str, str]:
+        """For each section that comes back from an export, the one that it was made of."""
+        named = ((text, _EXPORTED.search(text)) for text in sections if OWN_GUID in text)
+        uids = ((text, int(found[1], 16) % 2**63) for text, found in named if found)
+        return {text: own for text, uid in uids for (own,) in self.db.execute(_BY_UID, (uid,))}
 
     def same_file(self, path: str, offers: list[Offer], held: dict[str, str]) -> list[str]:
         """The decks made from this path, unless another source has since taken its name."""

@@ -182,3 +182,20 @@ def test_public_histories_survive_the_round_trip(shared, new_anki, imported, run
         for side, file in ((direct, path), (back, back.folder / "back.apkg"))
     )
     assert found == expected != []
+
+
+def test_an_export_that_was_studied_in_anki_comes_back_to_its_cards(
+    anki, write_deck, collection, run
+):
+    write_deck("## Here\nanswer\n\n## {{One}} and {{two}}\n")
+    collection.refresh()
+    study_here(collection, next(list_cards(collection.db)).id, 99)
+    run("export", anki.folder / "out.apkg")
+    card = anki.load(anki.folder / "out.apkg")[2]
+    anki.add("There", "answer", deck="deck")
+    assert run("import", anki.export(), "--json").json["added"] == 1
+    anki.answer(card, 4)
+    report = run("import", anki.export(), "--json").json
+    assert [report[key] for key in ("added", "unchanged", "reviews")] == [0, 4, 1]
+    cards = [(card["front"], card["reviews"]) for card in run("cards", "--json").json]
+    assert sorted(cards) == [("Here", 1), ("One and […]", 1), ("There", 0), ("[…] and two", 0)]
