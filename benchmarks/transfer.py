@@ -16,7 +16,9 @@ from subprocess import DEVNULL, Popen
 
 from benchmarks.large import CARDS, REVIEWS_EACH
 from benchmarks.measure import FLASHNN, Cost, Row, environment, run
+from flashnn.home import Home
 from flashnn.memory.progress import Act
+from flashnn.store.locks import exclusive
 
 ROUNDS = 3
 
@@ -81,7 +83,11 @@ def own_import(scratch: Path, file: Path, measure: Measure = run) -> Cost:
     home = empty_folder(scratch / "transfer-home")
     (home / "config.toml").write_text("builtin_decks = false\n")  # so that both hold the same cards
     run([*FLASHNN, "topics"], home)
-    return measure([*FLASHNN, "import", file], home)
+    cost = measure([*FLASHNN, "import", file], home)
+    # The backup that follows in the background must not slow the next thing that is timed.
+    time.sleep(2)
+    with exclusive(Home(home).backup_lock, seconds=300):
+        return cost
 
 
 def anki_collection(scratch: Path) -> Path:
