@@ -10,7 +10,7 @@ from flashnn.formats.names import deck_key
 from flashnn.practice.importing.media import MediaStore
 from flashnn.practice.importing.offer import Offer
 from flashnn.practice.importing.report import Report
-from flashnn.practice.importing.shelf import Origin, Shelf, has_id, key_of
+from flashnn.practice.importing.shelf import Origin, Shelf, has_id, key_of, with_a_version
 from flashnn.store.deck_files import DeckFile
 from flashnn.store.indexing import KnownDeck, index_decks
 from flashnn.store.journal import PROMISED
@@ -130,22 +130,16 @@ class Merge:
         return kept
 
     def _not_offered(self, stale: list[str], offers: list[Offer]) -> dict[str, list[str]]:
-        """Each deck's sections of which the source has no version, as the index will judge."""
+        """Each deck's sections of which the source has no version."""
         if not stale:
             return {}
-        from flashnn.cards.identity import Sighting, match_notes
-
         notes = self.shelf.notes
         offered = {key_of(text): text for offer in offers for text in offer.outlines}
         had = {key for deck in stale for key in notes[deck]}
         gone = [(d, text) for d in stale for key, text in notes[d].items() if key not in offered]
         unnamed = [place for place in gone if not has_id(key_of(place[1]))]
-        old = [cards_of(parse_note(text))[0] for _, text in unnamed]
-        new = [
-            cards_of(parse_note(text))[0] for key, text in offered.items() if old and key not in had
-        ]
-        pairs = match_notes(*([Sighting(c, 0, c.note.id) for c in side] for side in (old, new)))
-        edited = {unnamed[index] for index in pairs.values()}
+        new = [text for key, text in offered.items() if key not in had]
+        edited = {unnamed[index] for index in with_a_version([text for _, text in unnamed], new)}
         kept: dict[str, list[str]] = {deck: [] for deck in stale}
         for deck, text in gone:
             if (deck, text) not in edited:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from flashnn.cards.card import cards_of
 from flashnn.cards.reader import parse_note
 from flashnn.cards.writer import write_note
 from flashnn.formats.source import OWN_GUID, STABLE_ID
@@ -44,6 +45,17 @@ def key_of(section: str) -> str:
 
 def has_id(key: str) -> bool:
     return key.startswith(_ID_COMMENT)
+
+
+def with_a_version(old: list[str], new: list[str]) -> list[int]:
+    """The places of the old sections that have a version among the new, as the index will judge."""
+    from flashnn.cards.identity import Sighting, match_notes
+
+    def sightings(sections: list[str]) -> list[Sighting]:
+        cards = (cards_of(parse_note(text))[0] for text in sections)
+        return [Sighting(card, 0, card.note.id) for card in cards]
+
+    return list(match_notes(sightings(old), sightings(new)).values()) if old and new else []
 
 
 class Shelf:
@@ -105,13 +117,8 @@ class Shelf:
             return decks
         if {self.origins[deck].offered for deck in decks} & {offer.digest for offer in offers}:
             return decks  # it is the user who has rewritten them
-        notes = [parse_note(text) for offer in offers for text in offer.outlines]
-        questions, answers = {note.question for note in notes}, Counter(n.answer for n in notes)
-        alike = sum(
-            note.question in questions or (len(note.answer) > 5 and answers[note.answer] == 1)
-            for note in map(parse_note, old)
-        )
-        if alike >= enough and not has_id(key_of(old[0])):
+        new = [text for offer in offers for text in offer.outlines]
+        if not has_id(key_of(old[0])) and len(with_a_version(old, new)) >= enough:
             return decks
         for deck in decks:
             self.origins[deck] = self.origins[deck]._replace(path="")
