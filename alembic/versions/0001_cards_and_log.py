@@ -20,7 +20,7 @@ def upgrade() -> None:
         "decks",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("key", sa.Text, nullable=False, unique=True),
-        *texts("stamp", "topic"),
+        *texts("sort_key", "stamp", "topic"),
         sa.Column("rank", sa.Float),
         *texts("aliases", "problems", "replaces", default="[]"),
     )

@@ -15,7 +15,7 @@ _SELECT = f"""
     FROM cards c CROSS JOIN notes n ON n.id = c.note_id CROSS JOIN decks d ON d.id = c.deck_id"""
 
 # The order in which a learner meets decks: their own first.
-DECK_ORDER = "d.key LIKE 'builtin/%', d.rank IS NULL, d.rank, d.key"
+DECK_ORDER = "d.key LIKE 'builtin/%', d.rank IS NULL, d.rank, d.sort_key, d.key"
 
 
 class Scope(NamedTuple):

@@ -1,6 +1,7 @@
 """Reads changed decks into the index. Imported only when a deck has changed."""
 
 import json
+import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -85,7 +86,7 @@ def _compare(
     difference: _Difference,
 ) -> None:
     """Moves the deck's unchanged notes to their new lines, and notes down the rest."""
-    db.execute("INSERT OR IGNORE INTO decks (key) VALUES (?)", (key,))
+    db.execute("INSERT OR IGNORE INTO decks (key, sort_key) VALUES (?, ?)", (key, _sort_key(key)))
     (deck_id,) = db.execute("SELECT id FROM decks WHERE key = ?", (key,)).fetchone()
     builtin, (deck, outlines) = key.startswith(BUILTIN), read
     waiting: dict[str, list[Stored]] = defaultdict(list)
@@ -125,6 +126,12 @@ def _compare(
             deck_id,
         ),
     )
+
+
+def _sort_key(key: str) -> str:
+    """A deck comes before its sub-decks, and numbers go by their value."""
+    name = key.casefold().removesuffix(".md").replace("/", "\t")
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), name)
 
 
 def _comment(section: Section, name: str) -> str:

@@ -33,6 +33,7 @@ decks = Table(
     metadata,
     Column("id", Integer, primary_key=True),
     Column("key", Text, nullable=False, unique=True),  # see `deck_files.py`
+    _words("sort_key"),  # the key, such that "chapter 2" comes before "Chapter 10"
     _words("stamp"),  # changes with the file; empty while the file is missing
     _words("topic"),
     _words("aliases", "[]"),

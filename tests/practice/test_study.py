@@ -39,6 +39,13 @@ def test_new_cards_come_in_deck_order_up_to_the_daily_limit(open_home, write_dec
     assert go_through(Study(collection, EVERYTHING), NOON + 16.1 * 3600) == ["Q2", "Q3"]
 
 
+def test_decks_come_in_the_order_that_a_person_would_sort_their_names(open_home, write_deck):
+    names = ["book", "book/chapter 2", "book/Chapter 10", "book 2", "Zoo"]
+    for name in names:
+        write_deck(f"## {name}\nx", f"{name}.md")
+    assert go_through(Study(open_home(), EVERYTHING), NOON) == names
+
+
 def test_the_review_limit_holds_until_it_is_lifted(open_home, write_deck):
     write_deck(numbered(5))
     collection = open_home("reviews_per_day = 2")
