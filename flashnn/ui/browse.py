@@ -94,13 +94,10 @@ class BrowseScreen(Screen[None]):
         self.set_interval(WATCH_SECONDS, self._watch)
         self.call_after_refresh(self.set_timer, 0.05, self._prepare)
 
-    def on_descendant_focus(self) -> None:
-        self.query_one(KeyBar).refresh()
-
     def on_input_changed(self) -> None:
         self._notice = ""
         self._find(keep_place=False)
-        self.query_one(KeyBar).refresh()
+        self.refresh_bindings()
 
     def on_card_list_changed(self) -> None:
         self._show_title()
