@@ -9,7 +9,7 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ("study", "quiz", "browse", "demos", "fitting", "exam", "transfer")
+PARTS = ("study", "quiz", "browse", "demos", "fitting", "exam", "transfer", "everything")
 
 with tempfile.TemporaryDirectory() as temporary:
     scratch = Path(os.environ.get("BENCH_SCRATCH", temporary))
