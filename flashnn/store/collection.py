@@ -8,7 +8,7 @@ from flashnn.home import Home, find_home
 from flashnn.memory.days import study_day
 from flashnn.settings import Settings
 from flashnn.store import journal
-from flashnn.store.database import connect, transaction
+from flashnn.store.database import connect, outside_changes, transaction
 from flashnn.store.deck_files import changes, find_deck_files
 
 
@@ -22,14 +22,17 @@ class Collection(NamedTuple):
 
     def refresh(self) -> bool:
         """Reads the decks that changed on disk, and says whether any did."""
+        db, seen = self.db, outside_changes(self.db)
         files = find_deck_files(self.home, self.settings)
-        if not changes(self.db, files) and not journal.is_pending(self.db):
+        if not changes(db, files) and not journal.is_pending(db):
             return False
-        from flashnn.store.indexing import update_index
+        from flashnn.store.indexing import index_decks
 
-        with transaction(self.db):
-            journal.finish(self.db, self.home)
-            update_index(self.db, lambda: find_deck_files(self.home, self.settings))
+        with transaction(db):
+            if journal.is_pending(db) or outside_changes(db) != seen:  # another window came first
+                journal.finish(db, self.home)
+                files = find_deck_files(self.home, self.settings)
+            index_decks(db, files, changes(db, files), {})
         return True
 
 

@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +14,8 @@ from flashnn.cards.deck import Deck, clean_topic, read_deck
 from flashnn.cards.note import CardError
 from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cards.reader import Section, parse_note
-from flashnn.store.database import among, transaction
-from flashnn.store.deck_files import BUILTIN, DeckFile, changes
+from flashnn.store.database import among
+from flashnn.store.deck_files import BUILTIN, DeckFile
 from flashnn.store.note_rows import (
     Found,
     Outline,
@@ -39,12 +39,6 @@ class KnownDeck(NamedTuple):
 class _Difference:
     missing: list[Stored] = field(default_factory=list)
     appeared: list[Found] = field(default_factory=list)
-
-
-def update_index(db: sqlite3.Connection, find_files: Callable[[], dict[str, DeckFile]]) -> None:
-    with transaction(db):
-        files = find_files()  # looked at under the lock: another window may have come first
-        index_decks(db, files, changes(db, files), {})
 
 
 def index_decks(
