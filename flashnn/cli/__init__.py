@@ -1,5 +1,6 @@
 """The `flashnn` command. Each subcommand is a module here, imported only when it is run."""
 
+import gc
 import io
 import os
 import sys
@@ -62,6 +63,7 @@ def flashnn(ctx: click.Context) -> None:
 def main() -> None:
     # One thread is fastest on arrays this small, and a pool of them slows NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # by default, a tenth of the launch goes to finding no garbage
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack σ or ×
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
