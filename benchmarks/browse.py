@@ -83,4 +83,4 @@ def _browse(home: Path) -> tuple[float, float, float]:
         time.sleep(READING_SECONDS)
         search = terminal.press("#").wait_for("100,000 of")
         terminal.press("\r").wait_for("Mark")
-        return opening, search, terminal.press("\x1b[F").wait_for("#98999.")  # last by its path
+        return opening, search, terminal.press("\x1b[F").wait_for("#99999.")

@@ -19,6 +19,7 @@ ANKI_STUDY = """
 import sys
 from anki.collection import Collection
 collection = Collection(sys.argv[1])
+collection.decks.select(collection.decks.id("Subject 0"))
 for _ in range(18):
     card = collection.sched.getCard()
     card.question(), card.answer()
