@@ -15,7 +15,7 @@ from flashnn.formats.anki.occlusion import Mask, masked
 from flashnn.formats.anki.package import Package, reading
 from flashnn.formats.anki.schedules import Cards, read_cards, read_log, schedules_of
 from flashnn.formats.source import Draft, History, Opener, Options, Source
-from flashnn.memory.progress import Phase
+from flashnn.memory.progress import Act, Phase
 from flashnn.parallel import in_parallel
 from flashnn.text import plural
 
@@ -42,7 +42,8 @@ def read_package(path: Path, options: Options) -> Source:
         schedules = schedules_of(cards, places[1:], catalog, hour)
     source.media = partial(_media, package, drafts.masks)
     source.history = History(places[0], schedules, log.entries)
-    without_card = log.without_card + int(np.sum(places[0][log.entries[0]] < 0))
+    left_out = (places[0][log.entries[0]] < 0) & (log.entries[3] != Act.SCHEDULE)
+    without_card = log.without_card + int(np.sum(left_out))
     for count, why in ((log.not_answers, "not answers"), (without_card, "of no card imported")):
         if count:
             source.notices.append(f"Left out {plural(count, 'row')} of the review log: {why}.")

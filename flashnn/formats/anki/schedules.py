@@ -10,6 +10,7 @@ from flashnn.formats.anki.catalog import Catalog
 from flashnn.formats.source import Schedule
 from flashnn.memory.days import study_days
 from flashnn.memory.progress import Act, Entry, Phase
+from flashnn.memory.replay import order_by_card
 from flashnn.store.bulk import Integers, read_columns, read_in_pieces
 
 LEARN, REVIEW, RELEARN, FILTERED, MANUAL = range(5)  # the kinds of row in the review log
@@ -17,6 +18,7 @@ SUSPENDED = -1  # a queue
 A_TIME = 1_000_000_000  # a larger `due` is a Unix time, and a smaller one a day or a position
 LAST_TIME = 2**32 - 1
 MAX_INTERVAL = 365_000
+USUAL_GROWTH = 2.5  # of an interval at a review
 
 
 class Cards(NamedTuple):
@@ -95,7 +97,7 @@ _LOG_COLUMNS = [
     ("ease", 4),
     ("type", 3),
     ("factor != 0", 1),
-    ("lastIvl > 0", 1),
+    (f"min(max(lastIvl, 0), {MAX_INTERVAL})", 19),
     ("min(max(time, 0), 3600000)", 22),
     ("ivl < 0", 1),
     ("min(abs(ivl), 100000000)", 27),
@@ -106,16 +108,21 @@ def read_log(
     db: sqlite3.Connection, card_ids: Integers, catalog: Catalog, rollover_hour: int
 ) -> ReviewLog:
     (total,) = db.execute("SELECT count(*) FROM revlog").fetchone()
-    entries = np.zeros((len(Entry._fields), total), np.int64)
+    # With room for an implied entry before each row. What is never written takes no memory.
+    entries = np.zeros((len(Entry._fields), 2 * total), np.int64)
+    kinds, last_intervals = np.zeros(total, np.int8), np.zeros(total, np.int32)
     count = without_card = 0
     for piece in read_in_pieces(db, "revlog", _LOG_COLUMNS):
         rows, orphans = _usable_rows(piece, card_ids)
         start, count, without_card = count, count + len(rows[0]), without_card + orphans
         _fill(entries[:, start:count], rows, _is_first_scheduler(catalog), rollover_hour)
-    entry: Any = Entry._make(entries[:, :count])
-    afresh = _starts_afresh(entry.card_id, entry.act == Act.RESET)
-    entry.phase_before[afresh & (entry.phase_before == Phase.LEARNING)] = Phase.NEW
-    return ReviewLog(entries[:, :count], total - count - without_card, without_card)
+        kinds[start:count], last_intervals[start:count] = rows[3], rows[5]
+    places, implied = _mark_beginnings(entries[:, :count], kinds[:count], last_intervals)
+    end = count + len(places)
+    if len(places):
+        for field, values in zip(entries, implied, strict=True):
+            field[:end] = np.insert(field[:count], places, values)
+    return ReviewLog(entries[:, :end], total - count - without_card, without_card)
 
 
 def _usable_rows(rows: list[Integers], card_ids: Integers) -> tuple[list[Integers], int]:
@@ -136,7 +143,7 @@ def _usable_rows(rows: list[Integers], card_ids: Integers) -> tuple[list[Integer
 def _fill(
     entries: Integers, rows: list[Integers], first_scheduler: bool, rollover_hour: int
 ) -> None:
-    at, card, ease, kind, reset, was_in_days, duration, in_seconds, wait = rows
+    at, card, ease, kind, reset, last_interval, duration, in_seconds, wait = rows
     entry: Any = Entry._make(entries)
     answered, in_days = reset == 0, (in_seconds == 0) & (wait > 0)
     entry.card_id[:], entry.at[:], entry.duration[:] = card, at, duration
@@ -147,7 +154,7 @@ def _fill(
         entry.rating[np.isin(kind, (LEARN, RELEARN)) & np.isin(ease, (2, 3))] += 1
 
     before = np.array([Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING, Phase.LEARNING, 0])[kind]
-    before[(kind == FILTERED) & (was_in_days > 0)] = Phase.REVIEW
+    before[(kind == FILTERED) & (last_interval > 0)] = Phase.REVIEW
     entry.phase[:] = np.where(before == Phase.LEARNING, Phase.LEARNING, Phase.RELEARNING)
     entry.phase[in_days] = Phase.REVIEW
     entry.phase_before[:] = before
@@ -159,13 +166,28 @@ def _fill(
     entries[Entry._fields.index("rating") :, ~answered] = 0
 
 
-def _starts_afresh(card: Integers, reset: Any) -> Any:
-    """Whether each row is its card's first, or the first after a reset."""
-    rows = np.arange(len(card))
-    first = np.full(card.max(initial=0) + 1, len(card))
-    first[card[::-1]] = rows[::-1]
-    afresh = first[card] == rows
-    of_reset_cards = rows[np.isin(card, card[reset])]
-    by_card = of_reset_cards[np.argsort(card[of_reset_cards], kind="stable")]
-    afresh[by_card[1:]] |= reset[by_card[:-1]]
-    return afresh
+def _mark_beginnings(entries: Integers, kind: Any, last_interval: Any) -> tuple[Integers, Integers]:
+    """Marks new cards' first answers. Returns the entries that the log lacks, and their places.
+
+    A card that is back in learning was reset. One whose log begins with a review had a memory.
+    """
+    entry: Any = Entry._make(entries)
+    by_card = order_by_card(entry.card_id)
+    rows, earlier = by_card[1:], by_card[:-1]
+    follows = np.diff(entry.card_id[by_card]) == 0
+    afresh, forgotten, room = (np.full(len(kind), value) for value in (True, False, True))
+    forgotten[rows] = follows & (kind[rows] == LEARN) & np.isin(kind[earlier], (REVIEW, RELEARN))
+    afresh[rows] = ~follows | (kind[earlier] == MANUAL) | forgotten[rows]
+    room[rows] = ~follows | (np.diff(entry.at[by_card]) > 1)  # the id of an entry is its time
+    entry.phase_before[afresh & (entry.phase_before == Phase.LEARNING)] = Phase.NEW
+
+    under_way = afresh & (entry.phase_before == Phase.REVIEW)
+    places = np.flatnonzero((forgotten | under_way) & room)
+    first: Any = Entry._make(entries[:, places])
+    reset, stated = forgotten[places], last_interval[places]
+    interval = np.where(stated > 0, stated, first.interval // USUAL_GROWTH) * ~reset
+    act, phase = np.where(reset, Act.RESET, Act.SCHEDULE), Phase.REVIEW * ~reset
+    outcome: Any = (phase, 0, first.day * ~reset, 0, interval)
+    implied = Entry(first.card_id, first.at - 1, first.day, act, 0, 0, 0, *outcome)  # type: ignore[arg-type]
+    needed = reset | (interval > 0)
+    return places[needed], np.array(np.broadcast_arrays(*implied), np.int64)[:, needed]

@@ -80,6 +80,32 @@ def test_not_every_row_of_the_log_is_an_answer(anki, run, collection):
     assert history[2].phase_before == Phase.NEW
 
 
+@pytest.mark.parametrize("last_interval", [200, 0])
+def test_a_log_that_begins_with_a_review_keeps_the_card_mature(
+    anki, imported, collection, last_interval
+):
+    [card] = anki.add("q", "a").cards()
+    anki.log(card, time.time() - 400 * DAY, 3, REVIEW, interval=500)
+    anki.col.db.execute("UPDATE revlog SET lastIvl = ?", last_interval)
+    anki.col.db.execute("UPDATE cards SET type = 2, queue = 2, due = 100, ivl = 500, factor = 2500")
+    in_anki = anki.col.compute_memory_state(card.id).stability
+    for _ in range(2):
+        [here] = imported(anki.export())
+        assert (here["stability"], here["reviews"]) == (pytest.approx(in_anki, rel=0.01), 1)
+    assert_progress_is_the_replay(collection)
+
+
+def test_a_card_that_is_back_in_learning_was_reset(anki, imported, collection):
+    [card], start = anki.add("q", "a").cards(), time.time() - 400 * DAY
+    for day, kind in [(0, LEARN), (3, REVIEW), (20, REVIEW), (90, REVIEW), (390, LEARN)]:
+        anki.log(card, start + day * DAY, 3, kind)
+    anki.col.sched.set_due_date([card.id], "1")
+    [here] = imported(anki.export())
+    in_anki = anki.col.compute_memory_state(card.id).stability
+    assert (here["stability"], here["reviews"]) == (pytest.approx(in_anki, rel=0.001), 5)
+    assert_progress_is_the_replay(collection)
+
+
 def test_importing_again_adds_nothing(anki, studied, run, collection):
     first = run("import", anki.export(), "--json").json
     entries, before = collection.db.execute("SELECT * FROM log").fetchall(), progress(collection)
