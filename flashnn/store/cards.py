@@ -57,12 +57,17 @@ def load_cards(db: sqlite3.Connection, card_ids: Iterable[int]) -> Iterator[Stor
 
 def list_cards(db: sqlite3.Connection, scope: Scope = EVERYTHING) -> Iterator[StoredCard]:
     """In the order of the decks and their lines."""
-    query = f"{_SELECT} WHERE c.deck_id = ? AND c.present = 1 ORDER BY c.line, c.gap, c.slot"
+    in_deck = "c.line, c.gap, c.slot"
+    if scope.card_ids is not None:
+        chosen = f"c.id IN {among(scope.card_ids)} AND {Scope(scope.deck_ids).sql()}"
+        query = f"{_SELECT} WHERE c.present AND {chosen} ORDER BY {DECK_ORDER}, {in_deck}"
+        yield from map(_stored, db.execute(query))
+        return
+    # Deck by deck, so that the first card does not wait for all of them to be sorted.
+    query = f"{_SELECT} WHERE c.deck_id = ? AND c.present = 1 ORDER BY {in_deck}"
     for (deck_id,) in db.execute(f"SELECT id FROM decks d ORDER BY {DECK_ORDER}").fetchall():
         if scope.deck_ids is None or deck_id in scope.deck_ids:
-            for row in db.execute(query, (deck_id,)):
-                if scope.card_ids is None or row[0] in scope.card_ids:
-                    yield _stored(row)
+            yield from map(_stored, db.execute(query, (deck_id,)))
 
 
 def _stored(row: Any) -> StoredCard:
