@@ -3,20 +3,18 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from datetime import date, datetime
-from functools import cache
+from datetime import datetime
 from itertools import groupby
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from flashnn import __version__
 from flashnn.errors import FlashnnError, UsageError
 from flashnn.files import replacing
-from flashnn.memory.progress import Act, Phase
 from flashnn.practice.bulk_work import bulk_work
 from flashnn.practice.listing import CardRows
-from flashnn.store import log
-from flashnn.store.cards import EVERYTHING, Scope, list_cards
+from flashnn.store import as_json, log
+from flashnn.store.cards import Scope, list_cards
 from flashnn.store.collection import Collection
 
 
@@ -60,39 +58,18 @@ def _write_everything(path: Path, collection: Collection, scope: Scope, now: flo
         "parameters": log.parameters(db),
     }
     cards = ({**rows.row(stored), "source": stored.source} for stored in list_cards(db, scope))
-    chosen = "1" if scope == EVERYTHING else scope.sql()
-    named = "cards c JOIN notes n ON n.id = c.note_id"
-    public_id = "printf('%016x-%d', n.uid, c.slot)"
-    gone = db.execute(f"SELECT {public_id}, source FROM {named} WHERE NOT present AND {chosen}")
-    names = dict(db.execute(f"SELECT c.id, {public_id} FROM {named} WHERE {chosen}"))
     with path.open("w", encoding="utf-8") as file:
         file.write(json.dumps(about).removesuffix("}"))
-        _write_list(file, "cards", cards)
-        _write_list(file, "removed_cards", ({"id": name, "source": text} for name, text in gone))
-        _write_list(file, "log", _log(collection, names))
+        _write_list(file, "cards", map(json.dumps, cards))
+        _write_list(file, "removed_cards", as_json.removed_cards(db, scope))
+        _write_list(file, "log", as_json.log_entries(db, scope))
         file.write("}\n")
 
 
-def _log(collection: Collection, names: dict[int, str]) -> Iterator[dict[str, Any]]:
-    day_text = cache(lambda day: date.fromordinal(day).isoformat() if day else None)
-    acts, phases = ([member.name.lower() for member in kind] for kind in (Act, Phase))
-    query = f"SELECT id, undone, {log.ENTRY_COLUMNS} FROM log ORDER BY id"
-    for entry_id, undone, card, at, day, act, *rest in collection.db.execute(query):
-        rating, duration, before, phase, step, due_day, due_at, interval = rest
-        if card in names:
-            yield {
-                **{"id": str(entry_id), "card": names[card], "at": at, "day": day_text(day)},
-                **{"act": acts[act], "rating": rating or None, "duration": duration},
-                **{"phase_before": phases[before], "phase": phases[phase], "step": step},
-                **{"due_day": day_text(due_day), "due_at": due_at or None, "interval": interval},
-                "undone": bool(undone),
-            }
-
-
-def _write_list(file: TextIO, name: str, values: Iterator[object]) -> None:
+def _write_list(file: TextIO, name: str, values: Iterator[str]) -> None:
     """A value to a line, so that a large log is never in memory at once."""
-    file.write(f',\n"{name}": [')
-    file.writelines(f"{',' * bool(n)}\n{json.dumps(value)}" for n, value in enumerate(values))
+    file.write(f',\n"{name}": [\n{next(values, "")}')
+    file.writelines(f",\n{value}" for value in values)
     file.write("\n]")
 
 
