@@ -1,6 +1,5 @@
 """`flashnn quiz --plain`: the same quiz, line by line. Each answer is one line."""
 
-import math
 import re
 import time
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from flashnn.practice.quiz.questions import Form, Question
 from flashnn.practice.quiz.quiz import Quiz, Result
 from flashnn.practice.quiz.score import score_text, summary_lines
 from flashnn.practice.quiz.sheet import Row, feedback_rows, verdict_text
+from flashnn.practice.wording import clock_text
 from flashnn.render.markdown import plain
 
 KEYS = (
@@ -53,7 +53,7 @@ def _ask_all(quiz: Quiz) -> bool:
 
 def _say_question(quiz: Quiz, question: Question) -> None:
     left = quiz.seconds_left(time.time())
-    clock = "" if left is None else ", {}:{:02} left".format(*divmod(math.ceil(left), 60))
+    clock = "" if left is None else f", {clock_text(left)} left"
     place = f"Question {len(quiz.results) + 1} of {len(quiz.cards)}"
     say(f"\n[{place}, {question.stored.topic}, {question.form}{clock}]\n{plain(question.prompt)}")
     _say_rows(Row(f"{place} → …", " ") for place in question.places)

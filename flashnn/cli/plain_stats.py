@@ -7,6 +7,7 @@ from flashnn.practice.statistics import wording
 from flashnn.practice.statistics.costs import Costs
 from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Period
+from flashnn.practice.wording import day_text
 from flashnn.settings import Settings
 from flashnn.text import plural
 
@@ -46,7 +47,7 @@ def _tables(period: Period, lifetime: Lifetime) -> Iterator[Table]:
     yield Table(
         "Latest study days",
         ("day", "answers", "minutes"),
-        [(wording.day_text(day), n, f"{minutes:.1f}") for day, n, minutes in days if n][-RECENT:],
+        [(day_text(day), n, f"{minutes:.1f}") for day, n, minutes in days if n][-RECENT:],
     )
     yield Table(
         "Predicted against actual recall",
@@ -64,5 +65,5 @@ def _tables(period: Period, lifetime: Lifetime) -> Iterator[Table]:
     yield Table(
         "Latest quiz scores",
         ("day", "right", "asked"),
-        [(wording.day_text(quiz.day), quiz.right, quiz.asked) for quiz in period.quizzes[-RECENT:]],
+        [(day_text(quiz.day), quiz.right, quiz.asked) for quiz in period.quizzes[-RECENT:]],
     )

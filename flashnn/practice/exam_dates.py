@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from flashnn.errors import UsageError
+from flashnn.practice.wording import date_text
 
 FARTHEST_DAYS = 731
 _NEAR = {"today": 0, "tomorrow": 1}
@@ -12,11 +13,6 @@ _FORMATS = (
     *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%y %m %d", "%d %m %y", "%m %d %y"),
     *("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y"),
 )
-
-
-def date_text(day: int) -> str:
-    when = date.fromordinal(day)
-    return f"{when:%a} {when.day} {when:%b %Y}"
 
 
 def distance_text(days: int) -> str:

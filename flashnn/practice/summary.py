@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 from typing import NamedTuple
 
 from flashnn.memory.progress import Rating
 from flashnn.practice.queue import due_cards
 from flashnn.practice.session import Answer
 from flashnn.practice.study import MORE_NEW, MORE_REVIEWS, Study, exam_day
-from flashnn.practice.wording import wait_text
+from flashnn.practice.wording import date_text, wait_text
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
 from flashnn.store.due import first_due_day, weakest
@@ -69,7 +68,7 @@ def _ordinary_outlook(collection: Collection, scope: Scope, now: float) -> Outlo
         next_up = f"The next card is due in {wait_text(max(min(steps) - now, 0))}."
     elif first := first_due_day(collection.db, scope, today):
         day, count = first
-        when = f"in {day - today} days, on {date.fromordinal(day):%a %d %b %Y}"
+        when = f"in {day - today} days, on {date_text(day)}"
         next_up = f"Next: {plural(count, 'review')} {'tomorrow' if day == today + 1 else when}."
         if has_new and collection.settings.new_per_day:
             next_up += " More new cards come tomorrow."

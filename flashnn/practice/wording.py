@@ -1,6 +1,8 @@
 """Times and acts in a learner's words."""
 
+import math
 from collections.abc import Sequence
+from datetime import date
 
 from flashnn.memory.progress import Act, Entry, Rating
 from flashnn.text import plural
@@ -26,6 +28,25 @@ def wait_text(seconds: float) -> str:
 def days_text(days: int) -> str:
     """Exact up to a year, so that the interval shown is the one applied."""
     return f"{days}d" if days <= 365 else f"{round(days / 365.25, 1):g}y"
+
+
+def date_text(day: int) -> str:
+    return f"{date.fromordinal(day):%a} {day_text(day, year=True)}"
+
+
+def day_text(day: int, year: bool = False) -> str:
+    when = date.fromordinal(day)
+    return f"{when.day} {when:%b}{f' {when.year}' * year}"
+
+
+def minutes_text(minutes: float) -> str:
+    if minutes >= 120:
+        return f"{minutes / 60:,.1f} hours"
+    return f"{minutes:.{int(minutes < 10)}f} min"
+
+
+def clock_text(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
 
 
 def undone_text(entries: Sequence[Entry]) -> str:

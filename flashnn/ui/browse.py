@@ -24,7 +24,8 @@ from flashnn.store.search import Search
 from flashnn.store.search_query import no_match_text, term_for
 from flashnn.text import inert, plural
 from flashnn.ui import card_keys
-from flashnn.ui.study import WATCH_SECONDS, StudyScreen
+from flashnn.ui.chores import keep_fresh
+from flashnn.ui.study import StudyScreen
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.card_list import CardList, Row
@@ -91,7 +92,7 @@ class BrowseScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._find(keep_place=False)
-        self.set_interval(WATCH_SECONDS, self._watch)
+        keep_fresh(self)
         self.call_after_refresh(self.set_timer, 0.05, self._prepare)
 
     def on_input_changed(self) -> None:
@@ -132,10 +133,6 @@ class BrowseScreen(Screen[None]):
             self._search = Search(self.collection)
             self.set_timer(0.05, self._prepare)
         self._find(keep_place=True)
-
-    async def _watch(self) -> None:
-        if self.is_active:
-            await self.run_action("reload")
 
     def action_reload(self) -> None:
         seen, self._seen = self._seen, (outside_changes(self.collection.db), self._today())

@@ -1,6 +1,5 @@
 """The forms that add a card and edit one, each with a live preview."""
 
-import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -19,7 +18,7 @@ from textual.widgets import Input, Static, TextArea
 from flashnn.cards.note import Note
 from flashnn.cards.writer import write_note
 from flashnn.errors import FlashnnError
-from flashnn.failures import explain
+from flashnn.failures import EXPLAINED, explain
 from flashnn.practice import editing
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
@@ -108,7 +107,7 @@ class CardForm(Screen[None]):
     def action_save(self) -> None:
         try:
             self.save()
-        except (FlashnnError, OSError, sqlite3.Error) as error:
+        except EXPLAINED as error:
             self.tell(explain(error), "$error")
 
     def action_leave(self) -> None:

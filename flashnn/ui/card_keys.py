@@ -44,7 +44,7 @@ def open_media_of(app: App[Any], collection: Collection, stored: StoredCard, *si
     if len(found) == 1:
         open_chosen("1")
     else:
-        from flashnn.ui.demo_dialogs import Chooser
+        from flashnn.ui.dialogs import Chooser
 
         labels = {str(number): media.label() for number, media in enumerate(found, 1)}
         app.push_screen(Chooser("Open which?", labels), open_chosen)

@@ -16,7 +16,8 @@ from flashnn.demos.knobs import knobs_of, show
 from flashnn.demos.playback import Playback
 from flashnn.errors import FlashnnError
 from flashnn.text import inert
-from flashnn.ui.demo_dialogs import Chooser, Reader, ValueEntry, code_of
+from flashnn.ui.demo_dialogs import Reader, ValueEntry, code_of
+from flashnn.ui.dialogs import Chooser
 from flashnn.ui.widgets.bars import KeyBar
 from flashnn.ui.widgets.demo.captions import Claims, Heading
 from flashnn.ui.widgets.demo.knob_bar import KnobBar

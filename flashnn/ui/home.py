@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from importlib import import_module
 from pkgutil import resolve_name
 from typing import ClassVar
 
@@ -24,8 +23,9 @@ from flashnn.store.collection import Collection
 from flashnn.store.exams import standing_plans
 from flashnn.store.topics import list_topics, scope_of
 from flashnn.text import inert
+from flashnn.ui.chores import keep_fresh, preload
 from flashnn.ui.places import PLACES
-from flashnn.ui.study import WATCH_SECONDS, StudyScreen
+from flashnn.ui.study import StudyScreen
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.topic_tree import COLUMN_TITLES, TopicTree
 
@@ -60,12 +60,8 @@ class HomeScreen(Screen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.set_interval(WATCH_SECONDS, self._watch_decks)
-        self.call_after_refresh(self.set_timer, 0.05, self._load_numpy)
-
-    def _load_numpy(self) -> None:
-        """While the learner reads the topics: nearly every screen from here needs it."""
-        self.run_worker(lambda: import_module("flashnn.memory.scheduler"), thread=True)
+        keep_fresh(self)
+        preload(self, "memory.scheduler")
 
     def on_screen_resume(self) -> None:
         now = time.time()
@@ -78,16 +74,12 @@ class HomeScreen(Screen[None]):
 
             lines.append(Content.styled(inert(standing_text(plans, self._day)), "$primary"))
         if problems := study.problems_notice():
-            lines.append(Content.styled(problems, "$warning"))
+            lines.append(Content.styled(inert(problems), "$warning"))
         if failure := last_failure(self.collection.home):
             lines.append(Content.styled(inert(failure), "$warning"))
         if fitted := fit_notice(self.collection.db):
             lines.append(Content(fitted))
         self.query_one("#today", Static).update(Content("\n").join(lines))
-
-    async def _watch_decks(self) -> None:
-        if self.is_active:
-            await self.run_action("reload")
 
     def action_reload(self) -> None:
         if self.collection.refresh() or self._day != self.collection.day(time.time()):

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import sqlite3
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -20,7 +19,7 @@ from textual.suggester import Suggester
 from textual.widgets import Input, Label, Static
 
 from flashnn.errors import FlashnnError
-from flashnn.failures import explain
+from flashnn.failures import EXPLAINED, explain
 from flashnn.formats.source import Options
 from flashnn.practice.importing.importer import Request, import_files
 from flashnn.practice.importing.report import Report
@@ -130,7 +129,7 @@ class ImportScreen(Screen[None]):
             collection = open_collection(self.collection.home)  # a connection serves one thread
             with closing(collection.db):
                 outcome = _described(import_files(collection, request, time.time(), progress))
-        except (FlashnnError, OSError, sqlite3.Error) as error:
+        except EXPLAINED as error:
             outcome = Content.styled(inert(explain(error)), "$error")
         self.post_message(self.Ended(outcome))
 

@@ -1,9 +1,7 @@
 """The quiz screen: a question, then its feedback."""
 
-import math
 import time
 from collections.abc import Sequence
-from importlib import import_module
 from random import SystemRandom
 from typing import ClassVar
 
@@ -18,9 +16,11 @@ from flashnn.practice.quiz.marking import Response
 from flashnn.practice.quiz.questions import Form, Question
 from flashnn.practice.quiz.quiz import Quiz, Result, start_quiz
 from flashnn.practice.quiz.sheet import Row, feedback_rows, question_rows
+from flashnn.practice.wording import clock_text
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
 from flashnn.store.topics import scope_of
+from flashnn.ui.chores import preload
 from flashnn.ui.quiz_banner import Banner
 from flashnn.ui.quiz_sheet import QuizSheet
 from flashnn.ui.themes import MUTED
@@ -85,13 +85,9 @@ class QuizScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._go_on(self.quiz.notice)
-        self.call_after_refresh(self.set_timer, 0.05, self._load_grading)
+        preload(self, *_LOADED_LATER)
         if self.quiz.minutes:
             self.set_interval(0.25, self._tick)
-
-    def _load_grading(self) -> None:
-        """NumPy is imported while the learner reads the first question."""
-        self.run_worker(lambda: [import_module(f"flashnn.{m}") for m in _LOADED_LATER], thread=True)
 
     def _tick(self) -> None:
         if self.is_active and self.question and not self.quiz.question(time.time()):
@@ -153,7 +149,7 @@ class QuizScreen(Screen[None]):
             right = str(done - len(quiz.misses))
             status.insert(0, Content.assemble((right, "bold $success"), (" right", MUTED)))
         if not self._ended and (left := quiz.seconds_left(time.time())) is not None:
-            clock = "{}:{:02}".format(*divmod(math.ceil(left), 60))
+            clock = clock_text(left)
             status.append(Content.styled(clock, f"bold {'$warning' if left < 60 else '$primary'}"))
         detail = "exercise" if question.exercise else str(question.form)
         detail += " · retry" * quiz.is_retry + " · exam" * quiz.exam

@@ -1,7 +1,6 @@
 """The study screen: one card at a time."""
 
 import time
-from importlib import import_module
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,12 +13,13 @@ from flashnn.practice.autofit import fit_notice, start_if_due
 from flashnn.practice.session import Session, Shown
 from flashnn.practice.study import Study
 from flashnn.store.deck_files import path_of
+from flashnn.ui.chores import keep_fresh, preload
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.answer_buttons import AnswerButtons
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.card_view import CardView
 
-WATCH_SECONDS = 2
+_CARD_ACTIONS = {"reveal_or_good", "rate", "bury", "suspend"}
 
 
 class StudyScreen(Screen[None]):
@@ -57,8 +57,8 @@ class StudyScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self.next_card(self._notice or fit_notice(self.session.collection.db))
-        self.set_interval(WATCH_SECONDS, self._watch_decks)
-        self.call_after_refresh(self.set_timer, 0.05, self._load_scheduler)
+        keep_fresh(self)
+        preload(self, "memory.scheduler")
 
     def on_unmount(self) -> None:
         self._fit_if_due()
@@ -66,14 +66,6 @@ class StudyScreen(Screen[None]):
     def _fit_if_due(self) -> None:
         if self.session.answers:
             start_if_due(self.session.collection)
-
-    def _load_scheduler(self) -> None:
-        """NumPy is imported while the learner reads the first question."""
-        self.run_worker(lambda: import_module("flashnn.memory.scheduler"), thread=True)
-
-    async def _watch_decks(self) -> None:
-        if self.is_active:
-            await self.run_action("reload")
 
     def action_reload(self) -> None:
         if self.session.collection.refresh():
@@ -198,6 +190,3 @@ class StudyScreen(Screen[None]):
 
     def action_finish(self) -> None:
         self.dismiss()
-
-
-_CARD_ACTIONS = {"reveal_or_good", "rate", "bury", "suspend"}

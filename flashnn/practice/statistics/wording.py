@@ -1,12 +1,12 @@
 """The sentences and tables that the screen and the text form share."""
 
 from collections.abc import Sequence
-from datetime import date
 
 from flashnn.demos.frame import Table
 from flashnn.practice.statistics.costs import MONTH, Costs
 from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Period, TopicRecall, merged
+from flashnn.practice.wording import day_text, minutes_text
 from flashnn.store.topics import fold
 from flashnn.text import plural
 
@@ -16,17 +16,6 @@ NO_MEMORIES = "No card has been studied yet."
 NO_HARD_CARDS = "No card has given you trouble so far."
 NO_QUIZZES = "No quiz in this period. `flashnn quiz` starts one."
 NO_WORK = "No card comes due in the next year."
-
-
-def day_text(day: int, year: bool = False) -> str:
-    when = date.fromordinal(day)
-    return f"{when.day} {when:%b}{f' {when.year}' * year}"
-
-
-def minutes_text(minutes: float) -> str:
-    if minutes >= 120:
-        return f"{minutes / 60:,.1f} hours"
-    return f"{minutes:.{int(minutes < 10)}f} min"
 
 
 def activity_text(period: Period) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from flashnn.demos.frame import Color, floats
-from flashnn.practice.statistics.wording import day_text
+from flashnn.practice.wording import day_text
 from flashnn.ui.widgets.demo.axis import Axis
 from flashnn.ui.widgets.demo.canvas import Canvas
 from flashnn.ui.widgets.demo.palette import mix

@@ -1,6 +1,5 @@
 """The statistics screen. The quick figures show at once, and a worker brings the rest."""
 
-import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -15,8 +14,7 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
-from flashnn.errors import FlashnnError
-from flashnn.failures import explain
+from flashnn.failures import EXPLAINED, explain
 from flashnn.practice.statistics.costs import MONTH, costs_of
 from flashnn.practice.statistics.lifetime import lifetime_of
 from flashnn.practice.statistics.period import YEAR, period_of
@@ -113,7 +111,7 @@ class StatisticsScreen(Screen[None]):
             try:
                 with closing(connect(self.collection.home)) as db:
                     work(self.collection._replace(db=db))
-            except (FlashnnError, OSError, sqlite3.Error) as error:
+            except EXPLAINED as error:
                 self.call_later(self.notify, inert(explain(error)), severity="error", markup=False)
 
         Thread(target=run, daemon=True).start()
@@ -154,7 +152,7 @@ class StatisticsScreen(Screen[None]):
         self._begin()
 
     def action_optimise(self) -> None:
-        from flashnn.ui.demo_dialogs import Chooser
+        from flashnn.ui.dialogs import Chooser
         from flashnn.ui.statistics.tuning import CHOICES, tune
 
         def start(choice: str | None) -> None:

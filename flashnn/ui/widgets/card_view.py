@@ -24,8 +24,8 @@ class CardView(ScrollView, can_focus=True):
     }
     """
 
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self._parts: tuple[str, ...] = ()
         self._folder: Path | None = None
         self._lines: list[Text] = []
