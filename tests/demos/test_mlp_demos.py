@@ -44,3 +44,9 @@ def test_a_constructed_network_also_fits_between_its_samples(activation):
 )
 def test_a_knob_breaks_the_claim(spec):
     assert "does not hold" in check_preset(spec)[0]
+
+
+@pytest.mark.parametrize("neurons", [7, 30, 50])
+def test_no_network_comes_closer_than_half_the_jump(neurons):
+    frame = parse(f"approximation lesson=jump neurons={neurons}").final_frame()
+    assert frame.values["worst_error"] > 1 - 1e-6

@@ -59,3 +59,10 @@ def test_one_stored_pattern_has_the_lowest_energy():
 )
 def test_a_knob_breaks_the_claim(spec):
     assert failed_claims(parse(spec))
+
+
+@pytest.mark.parametrize("cell", ["lstm", "gru"])
+def test_claims_speak_only_of_the_cell_on_screen(cell):
+    texts = [claim.text for claim in parse(f"gates cell={cell}").final_frame().claims.values()]
+    assert texts
+    assert not any({"lstm": "GRU", "gru": "LSTM"}[cell] in text for text in texts)

@@ -75,12 +75,13 @@ def run(knobs: SymmetryKnobs) -> Iterator[Frame]:
             "zero": Claim(
                 f"No weight has left zero: the largest is {number(largest)}", largest == 0
             ),
-            "worse": Claim(
+        }
+        if knobs.start != "random":
+            claims["worse"] = Claim(
                 f"A random start learns far better: loss {number(random[-1])} "
                 f"against {number(own[-1])}",
                 random[-1] < own[-1] / 2,
-            ),
-        }
+            )
         values = {"neurons": neurons, "loss": own[-1], "random_loss": random[-1]}
         yield Frame([[heatmap, plot]], claims, values, f"epoch {epoch} of {EPOCHS}")
 

@@ -50,7 +50,7 @@ def run(knobs: ChannelKnobs) -> Frame:
     limit = np.abs(maps).max()
     one_filter = f"{knobs.kernel}×{knobs.kernel}×{len(image)}"
     shapes = [
-        f"input     {SIZE}×{SIZE}×{len(image)}",
+        f"input     {SIZE}×{SIZE}×{len(image)}" + ", padded" * (knobs.kernel > 1),
         f"a filter  {one_filter} → one map",
         "output    {1}×{2}×{0}".format(*maps.shape),
         f"weights   {knobs.filters} × {one_filter} = {filters.size}",

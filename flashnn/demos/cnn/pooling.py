@@ -75,7 +75,7 @@ def run(knobs: PoolingKnobs) -> Iterator[Frame]:
     for step, (row, column) in enumerate(np.ndindex(pooled.shape), start=1):
         tile = patches(image, size, size)[row, column].ravel()
         peak, result = tile.max(), pooled.item(row, column)
-        change = f"{number(peak)} in, {number(result)} out"
+        change = f"{number(peak)} in, {number(result, 4)} out"
         in_window = {
             "keeps": Claim(f"This window's strongest response survives: {change}", result == peak),
             "dilutes": Claim(
@@ -93,7 +93,7 @@ def run(knobs: PoolingKnobs) -> Iterator[Frame]:
                     Heatmap(
                         "Pooled", pooled, limits=limits, numbers=numbers, window=(row, column, 1, 1)
                     ),
-                    Worked("This window", [rule, f"= {number(result)}"], highlight=1),
+                    Worked("This window", [rule, f"= {number(result, 4)}"], highlight=1),
                 ]
             ],
             claims | in_window,

@@ -74,8 +74,9 @@ def run(knobs: StrideKnobs) -> Frame:
             fields[-1] > k,
         ),
     }
+    answer = 2 if knobs.layers == 1 else len(lines) - 1  # the width, or the receptive field
     return Frame(
-        [[heatmap, Worked("Width after one layer", lines, highlight=2)]],
+        [[heatmap, Worked("Width after one layer", lines, highlight=answer)]],
         claims,
         {"output": count, "receptive_field": fields[-1]},
     )

@@ -94,7 +94,8 @@ def weight_gradient(random: Random) -> Exercise | None:
         return None
     h, y, t, v = (round(n, 6) for n in (step.h[0], step.y, knobs["target"], step.weights[6]))
     return Exercise(
-        f"A linear output neuron gets the activity {figure(h)} over the weight $v = {v}$. "
+        f"Among its inputs, a linear output neuron gets the activity {figure(h)} "
+        f"over the weight $v = {v}$. "
         rf"It outputs $\hat{{y}} = {figure(y)}$ for the target $y = {figure(t)}$, and "
         r"$L = \frac{1}{2}(\hat{y} - y)^2$. What is $\partial L / \partial v$?",
         step.gradient[6],

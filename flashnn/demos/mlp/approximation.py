@@ -12,10 +12,11 @@ from flashnn.demos.nn.losses import squared_error
 from flashnn.demos.nn.network import Dense, Network, mlp
 from flashnn.demos.nn.optimizers import Adam
 
+JUMP = 0.1
 TARGETS: dict[str, Callable[[Array], Array]] = {
     "wave": lambda x: np.sin(np.pi * x),
     "wiggly": lambda x: np.sin(5 * np.pi * x),
-    "jump": lambda x: np.where(x > 0.1, 1.0, -1.0),
+    "jump": lambda x: np.where(x > JUMP, 1.0, -1.0),
 }
 INSIDE = np.linspace(-1, 1, 201)[:, None]
 WIDE = np.linspace(-2.5, 2.5, 301)[:, None]
@@ -44,6 +45,7 @@ def construct(neurons: int, activation: str, target: Array) -> Network:
 
 
 def worst_error(network: Network, x: Array, target: str) -> float:
+    x = np.vstack([x, [[JUMP], [JUMP + 1e-9]]])  # a grid alone steps over the worst place
     return float(np.abs(network.forward(x) - TARGETS[target](x)).max())
 
 

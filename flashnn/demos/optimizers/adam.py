@@ -126,7 +126,7 @@ def moment_claims(seen: Moments, knobs: AdamKnobs) -> dict[str, Claim]:
             abs(usual[1] / knobs.rate - 1) < 0.02,
         ),
         "memory": Claim(
-            f"Raw m is 63% of the way to g at step {lag}; 1 / (1 − β₁) = {number(memory)}",
+            f"Raw m passes 63% of g at step {lag}; 1 / (1 − β₁) = {number(memory)}",
             np.ptp(g) == 0 and abs(lag - memory) <= 1,
         ),
         "corrected": Claim(

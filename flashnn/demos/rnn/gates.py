@@ -52,10 +52,23 @@ def claims(k: GateKnobs) -> dict[str, Claim]:
         nudged = history(k, cell, k.held + 1e-6 * held, k.new + 1e-6 * new)
         return np.round((nudged - history(k, cell, k.held, k.new)) / 1e-6, 6)
 
+    if k.cell == "gru":
+        state, candidate = history(k, "gru", k.held, k.new)[1]
+        past = effect("gru", held=1)[1, 1]
+        return {
+            "blends": Claim(
+                f"The GRU's state {number(state)} lies between the old {k.held:g} "
+                f"and the candidate {number(candidate)}",
+                min(k.held, candidate) < state < max(k.held, candidate),
+            ),
+            "resets": Claim(
+                f"The GRU's candidate ignores the past: "
+                f"its slope by the old state is {number(past)}",
+                past == 0,
+            ),
+        }
     kept, written, simple = effect("lstm", held=1), effect("lstm", new=1), effect("simple", held=1)
     (c, h), (last_c, last_h) = history(k, "lstm", k.held, k.new)[[1, -1]]
-    state, candidate = history(k, "gru", k.held, k.new)[1]
-    past = effect("gru", held=1)[1, 1]
     left = f"{kept[-1, 0]:.0%} of it is left after {STEPS} steps"
     return {
         "keeps": Claim(f"The LSTM keeps its value: {left}", kept[-1, 0] > 0.9),
@@ -77,15 +90,6 @@ def claims(k: GateKnobs) -> dict[str, Claim]:
             f"More gradient crosses {STEPS} steps than in a simple RNN: "
             f"{number(kept[-1, 0], 2)} against {number(simple[-1, 0], 2)}",
             kept[-1, 0] > simple[-1, 0],
-        ),
-        "blends": Claim(
-            f"The GRU's state {number(state)} lies between the old {k.held:g} "
-            f"and the candidate {number(candidate)}",
-            min(k.held, candidate) < state < max(k.held, candidate),
-        ),
-        "resets": Claim(
-            f"The GRU's candidate ignores the past: its slope by the old state is {number(past)}",
-            past == 0,
         ),
     }
 
