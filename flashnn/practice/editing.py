@@ -113,8 +113,8 @@ def follow_edit(collection: Collection, stored: StoredCard, source: str, cards: 
     db = collection.db
     with transaction(db):
         # Another window may have indexed the file already, so it is read again in any case.
-        query = "UPDATE decks SET stamp = 'edited' WHERE key = ? RETURNING id"
-        [(deck_id,)] = db.execute(query, (stored.deck_key,)).fetchall()
+        db.execute("UPDATE decks SET stamp = 'edited' WHERE key = ?", (stored.deck_key,))
+        [(deck_id,)] = db.execute("SELECT id FROM decks WHERE key = ?", (stored.deck_key,))
         if db.execute("SELECT 1 FROM notes WHERE id = ?", (stored.note_id,)).fetchone():
             found = Found(deck_id, stored.line, source, is_builtin(stored), outline_of(cards))
             rewrite_note(db, stored.note_id, found, sure=True)

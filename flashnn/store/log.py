@@ -62,9 +62,10 @@ def undo(db: sqlite3.Connection, operation: int | None = None) -> list[Entry]:
         standing = "operation > 0 AND undone = 0"
         if operation is None:
             (operation,) = db.execute(f"SELECT max(operation) FROM log WHERE {standing}").fetchone()
-        query = f"UPDATE log SET undone = 1 WHERE {standing} AND operation = ?"
-        undone = db.execute(f"{query} RETURNING {ENTRY_COLUMNS}", (operation,)).fetchall()
-        entries = list(map(Entry._make, undone))
+        chosen = f"WHERE {standing} AND operation = ?"
+        rows = db.execute(f"SELECT {ENTRY_COLUMNS} FROM log {chosen}", (operation,))
+        entries = list(map(Entry._make, rows))
+        db.execute(f"UPDATE log SET undone = 1 {chosen}", (operation,))
         rebuild(db, [entry.card_id for entry in entries])
     return entries
 

@@ -17,10 +17,9 @@ def add_answer(db: sqlite3.Connection, quiz: int, card_id: int, day: int, right:
     # An aggregate gives a row even if the card was deleted meanwhile.
     query = """
         INSERT INTO quiz_answers (quiz, card_id, deck_id, day, correct)
-        SELECT :quiz, :card, total(deck_id), :day, :right FROM cards WHERE id = :card
-        RETURNING id"""
+        SELECT :quiz, :card, total(deck_id), :day, :right FROM cards WHERE id = :card"""
     values = {"quiz": quiz, "card": card_id, "day": day, "right": right}
-    return int(db.execute(query, values).fetchall()[0][0])
+    return db.execute(query, values).lastrowid or 0
 
 
 def correct_answer(db: sqlite3.Connection, answer_id: int, right: bool) -> None:
