@@ -1,4 +1,4 @@
-"""Reading and writing the user's text files."""
+"""Finding, reading and writing the user's files."""
 
 import errno
 import os
@@ -40,6 +40,16 @@ def decoded(data: bytes, path: Path) -> str:
     except UnicodeError:
         raise FlashnnError(f"{path} is not text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def is_passed_over(name: str) -> bool:
+    """Whether a walk for decks leaves out a file or folder of this name."""
+    return name.startswith(".") or name == "node_modules"
+
+
+def is_vault(folder: Path) -> bool:
+    """Whether it is the top of an Obsidian vault."""
+    return os.access(folder / ".obsidian", os.F_OK)
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -43,7 +43,7 @@ Parts = list[str | Gap]
 def parse_gaps(text: str, in_code: bool = False) -> Parts:
     """The text as strings and gaps. Gaps with no number get the next free ones."""
     parser = _Parser(text)
-    for start, end, context in _stretches(text):
+    for start, end, context in stretches(text):
         if context != "code" or in_code:
             parser.read(start, end, stretch=start if context else None)
     parts = parser.finish()
@@ -84,7 +84,7 @@ def _marked(shown: str, gap: Gap, number: int) -> str | None:
     return f"{GAP_OPEN}{shown}{GAP_CLOSE}" if gap.number == number else None
 
 
-def _stretches(text: str) -> Iterator[tuple[int, int, str]]:
+def stretches(text: str) -> Iterator[tuple[int, int, str]]:
     """The whole text, cut into "code", "math" and prose ("")."""
     done = 0
     for fence_start, fence_end in [*find_fences(text).closed, (len(text), len(text))]:

@@ -20,8 +20,6 @@ from flashnn.formats.html_tags import (
 )
 from flashnn.formats.links import link_to
 
-__all__ = ["escape_plain", "to_markdown", "without_tags"]
-
 MAX_CHARACTERS = 5_000_000
 
 # Private characters stand for what the converter would damage.

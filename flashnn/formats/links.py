@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable
-from urllib.parse import unquote
 
-from flashnn.render.media_kinds import KINDS, REMOTE
+from flashnn.render.media_kinds import is_media
 
 _LINK = re.compile(
     r"^[ \t]*(```|~~~)(?s:.*?)^[ \t]*\1|`[^`\n]+`"  # code names nothing
@@ -25,14 +24,6 @@ def link_target(name: str) -> str:
 
 def _percent(sign: re.Match[str]) -> str:
     return "".join(f"%{byte:02X}" for byte in sign[0].encode())
-
-
-def is_media(name: str) -> bool:
-    return f".{name.rpartition('.')[2].lower()}" in KINDS and "." in name
-
-
-def is_remote(name: str) -> bool:
-    return bool(REMOTE.match(unquote(name)))
 
 
 def relink(markdown: str, target: Callable[[str], str | None]) -> str:

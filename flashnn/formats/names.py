@@ -3,6 +3,8 @@
 import re
 from unicodedata import normalize
 
+from flashnn.files import is_passed_over
+
 MAX_DEPTH = 8  # folders; a deeper topic is named in the front matter
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff<>:"/\\|?*]+')
@@ -10,10 +12,10 @@ _DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 
 
 def safe_name(name: str, limit: int = 80) -> str:
-    """One part of a path, of at most `limit` bytes: never hidden, never `..`."""
+    """One part of a path, of at most `limit` bytes: never passed over, never `..`."""
     name = _UNSAFE.sub("-", normalize("NFC", name)).encode()[:limit].decode(errors="ignore")
     name = name.strip(". ") or "unnamed"
-    return f"_{name}" if _DEVICE.match(name) else name
+    return f"_{name}" if _DEVICE.match(name) or is_passed_over(name) else name
 
 
 def safe_file_name(name: str) -> str:

@@ -23,6 +23,7 @@ from flashnn.store.database import recall, remember
 from flashnn.store.due import DueCards, Waiting
 from flashnn.store.exam_cards import Answered
 from flashnn.store.exams import Plan
+from flashnn.store.topics import deck_topics
 
 MORE_MINUTES = 5
 
@@ -39,7 +40,7 @@ class ExamDay:
         self._decks = frozenset[int]().union(*(course.decks for course in self._courses))
         chosen = scope.deck_ids
         if chosen is None:
-            chosen = frozenset(exam_cards.deck_topics(self.db))
+            chosen = frozenset(deck_topics(self.db))
         self.planned = scope._replace(deck_ids=chosen & self._decks)
         self.unplanned = scope._replace(deck_ids=chosen - self._decks)
         self._chosen, self._now = chosen, now

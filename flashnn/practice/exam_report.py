@@ -10,9 +10,9 @@ from flashnn.practice.exam_time import count_done, course_of, seconds_per_answer
 from flashnn.store import log
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
-from flashnn.store.exam_cards import answered_today, deck_topics, load_material
+from flashnn.store.exam_cards import answered_today, load_material
 from flashnn.store.exams import Plan, standing_plans
-from flashnn.store.topics import fold
+from flashnn.store.topics import deck_topics, fold
 from flashnn.text import plural
 
 MOST_TOPICS = 40  # beyond this, sub-topics are counted with their parents

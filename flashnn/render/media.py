@@ -11,9 +11,10 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from flashnn.errors import FlashnnError
+from flashnn.files import is_vault
 from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.formulas import Formula, put_back
-from flashnn.render.media_kinds import KINDS, REMOTE
+from flashnn.render.media_kinds import KINDS, is_remote
 from flashnn.render.parse import parse
 from flashnn.text import inert
 
@@ -29,7 +30,7 @@ class Media(NamedTuple):
 
     @property
     def remote(self) -> bool:
-        return bool(REMOTE.match(unquote(self.name)))
+        return is_remote(self.name)
 
     def label(self, problem: str = "") -> str:
         """A file that is in order goes unnamed, since its name may give the answer away."""
@@ -101,7 +102,7 @@ def open_media(media: Media) -> None:
 
 
 def find_media(name: str, folder: Path) -> Path | None:
-    vaults = [above for above in folder.parents if os.access(above / ".obsidian", os.F_OK)]
+    vaults = filter(is_vault, folder.parents)
     for root, place, spelling in product([folder, *vaults], _ATTACHMENTS, (name, unquote(name))):
         # A name that is too long, holds a null byte or leads into a loop of links.
         with suppress(OSError, ValueError, RuntimeError):

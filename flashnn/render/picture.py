@@ -9,11 +9,10 @@ from rich.color import Color
 from rich.style import Style
 from rich.text import Span, Text
 
+from flashnn.render.media_kinds import MAX_PIXELS, PICTURE_FORMATS
+
 MAX_BYTES = 30_000_000
-MAX_PIXELS = 50_000_000
 MAX_COLUMNS, MAX_ROWS = 80, 16
-# Never the formats that Pillow reads by running another program, such as EPS.
-_FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 
 
 class NotDrawn(Exception):
@@ -37,7 +36,10 @@ def picture_lines(path: Path, width: int, paper: str) -> list[Text]:
 
 @lru_cache(maxsize=16)
 def _drawn(path: Path, _modified: int, columns: int, paper: str) -> list[Text]:
-    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
+    with (
+        warnings.catch_warnings(action="ignore"),
+        Image.open(path, formats=PICTURE_FORMATS) as file,
+    ):
         if file.width * file.height > MAX_PIXELS:
             raise NotDrawn("too large to draw")
         file.draft("RGB", (4 * MAX_COLUMNS, 4 * MAX_COLUMNS))

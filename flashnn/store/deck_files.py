@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from flashnn.files import is_passed_over, is_vault
 from flashnn.home import Home, bundled
 from flashnn.settings import Settings
 
@@ -35,9 +36,9 @@ def find_deck_files(home: Home, settings: Settings) -> dict[str, DeckFile]:
     files = {}
     for prefix, root in roots.items():
         is_listed = prefix not in ("decks/", BUILTIN)
-        is_vault = is_listed and os.path.isdir(root / ".obsidian")  # noqa: PTH112
+        in_vault = is_listed and is_vault(root)
         for name, file in markdown_files(str(root), seen):
-            doubt = is_vault or (
+            doubt = in_vault or (
                 is_listed and name.rpartition("/")[2][:-3].lower() in _PROJECT_FILES
             )
             files[prefix + name] = file._replace(may_be_ordinary=True) if doubt else file
@@ -88,7 +89,7 @@ def markdown_files(folder: str, seen: set[str], prefix: str = "") -> Iterator[tu
         name = prefix + entry.name
         if not name.isascii():  # SQLite takes only valid Unicode
             name = name.encode(errors="backslashreplace").decode()
-        if entry.name.startswith(".") or entry.name == "node_modules":
+        if is_passed_over(entry.name):
             continue
         if entry.is_dir():
             yield from markdown_files(entry.path, seen, f"{name}/")

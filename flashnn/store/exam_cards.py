@@ -7,10 +7,11 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flashnn.memory.progress import Act, Phase
-from flashnn.store.cards import DECK_ORDER, Scope
+from flashnn.store.cards import Scope
 from flashnn.store.database import among
 from flashnn.store.due import Waiting
 from flashnn.store.log import entry_id
+from flashnn.store.topics import deck_topics
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -31,12 +32,6 @@ class Answered(NamedTuple):
     note_id: int
     phase_before: int
     duration: int
-
-
-def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
-    """By deck id, in the order in which the decks are met."""
-    query = f"SELECT id, topic FROM decks d WHERE stamp != '' ORDER BY {DECK_ORDER}"
-    return dict(db.execute(query))
 
 
 def load_material(db: sqlite3.Connection, scope: Scope) -> Material:

@@ -89,10 +89,6 @@ def card_ids(db: sqlite3.Connection, scope: Scope) -> Integers:
     return read_columns(db, f"cards c WHERE {scope.sql()}", [("id", CARD_BITS)])[0]
 
 
-def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
-    return dict(db.execute("SELECT id, topic FROM decks ORDER BY topic"))
-
-
 def _bits_of(db: sqlite3.Connection, column: str, table: str) -> int:
     """Narrow columns share a number, and each number costs about as much as the row."""
     return int(db.execute(f"SELECT max({column}) FROM {table}").fetchone()[0] or 1).bit_length()

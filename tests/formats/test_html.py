@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from flashnn.cards.card import cards_of
 from flashnn.cards.note import Note
-from flashnn.formats.html import escape_plain, to_markdown
+from flashnn.formats.escaping import escape_plain
+from flashnn.formats.html import to_markdown
 from flashnn.render.markdown import plain
 
 SHOWN_AS_TYPED = ["List<int>", "a < b", "2*3*4", "[bold]", "snake_case", "*args and **kwargs"]

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 from cmarkgfm import cmark  # type: ignore[import-untyped]
 
 from flashnn.cards import gaps
-from flashnn.formats.links import is_remote, link_target, relink
+from flashnn.formats.links import link_target, relink
 from flashnn.render.formulas import SLOT, Formula, formula_in, lift, put_back
-from flashnn.render.media_kinds import KINDS
+from flashnn.render.media_kinds import KINDS, is_remote
 
 _HAS_SIGN = re.compile(r"[\\`*_$<>&|~\[\n]").search
 _STARTS_BLOCK = re.compile(r"[-+#\s]|\d+[.)] ").match

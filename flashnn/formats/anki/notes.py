@@ -17,7 +17,8 @@ from flashnn.formats.anki import occlusion
 from flashnn.formats.anki.catalog import Catalog, NoteType, open_database
 from flashnn.formats.anki.clozes import OPENER, gap_numbers
 from flashnn.formats.anki.sides import CardType
-from flashnn.formats.html import to_markdown, without_tags
+from flashnn.formats.html import to_markdown
+from flashnn.formats.html_tags import without_tags
 from flashnn.formats.links import link_to
 from flashnn.formats.source import OWN_GUID, STABLE_ID
 from flashnn.formats.written import Written, names_media, written

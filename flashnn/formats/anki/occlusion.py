@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from flashnn.cards.note import CardError
 from flashnn.formats.source import Opener
+from flashnn.render.media_kinds import MAX_PIXELS, PICTURE_FORMATS
 
 MARK = "::image-occlusion:"
-MAX_PIXELS = 50_000_000
 LONGEST_SIDE = 1600
 ASKED, COVERED, EDGE = "#ff8e8e", "#ffeba2", "#212121"
 
@@ -47,7 +47,7 @@ def masked(picture: Opener, mask: Mask) -> list[bytes]:
 
     _, shapes, number, front = mask
     try:
-        with Image.open(BytesIO(b"".join(picture())), formats=_formats()) as opened:
+        with Image.open(BytesIO(b"".join(picture())), formats=PICTURE_FORMATS) as opened:
             if opened.width * opened.height > MAX_PIXELS:
                 return []
             clear = ImageOps.exif_transpose(opened).convert("RGBA")
@@ -65,10 +65,6 @@ def masked(picture: Opener, mask: Mask) -> list[bytes]:
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     image.save(data := BytesIO(), "JPEG", quality=88)
     return [data.getvalue()]
-
-
-def _formats() -> list[str]:
-    return ["JPEG", "PNG", "GIF", "WEBP", "BMP"]  # never one that Pillow hands to another program
 
 
 def _outline(shape: Shape, width: int, height: int) -> list[tuple[float, float]]:

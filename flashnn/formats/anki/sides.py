@@ -17,7 +17,8 @@ from flashnn.formats.anki.templates import (
     parse_template,
     value_of,
 )
-from flashnn.formats.html import to_markdown, without_tags
+from flashnn.formats.html import to_markdown
+from flashnn.formats.html_tags import without_tags
 
 EMPTY = "the card is empty in Anki too"
 MAX_TYPED = 100  # characters of an answer that is worth typing in a quiz

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flashnn.cards.deck import without_front_matter
 from flashnn.cards.fences import find_fences
-from flashnn.cards.gaps import _stretches
+from flashnn.cards.gaps import stretches
 from flashnn.cards.note import trim
 from flashnn.formats.source import SourceFile
 
@@ -66,7 +66,7 @@ def masked(text: str) -> str:
     signs = {"code": CODE, "math": MATH}
     return "".join(
         signs[kind] * (end - start) if kind else text[start:end]
-        for start, end, kind in _stretches(text)
+        for start, end, kind in stretches(text)
     )
 
 

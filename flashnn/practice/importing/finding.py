@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from flashnn.errors import FlashnnError
-from flashnn.formats.links import is_media
+from flashnn.files import is_passed_over
 from flashnn.formats.registry import detect, reader_of
 from flashnn.formats.source import Options, Skip, Source, SourceFile
+from flashnn.render.media_kinds import is_media
 
 MAX_FILES = 100_000
 _IN_FOLDERS = ".md .markdown .txt .text .csv .tsv .tab .xlsx .xls .xlsm .ods .apkg .colpkg"
@@ -39,8 +40,8 @@ def _walk(top: Path, skipped: list[Skip]) -> Iterator[Wanted]:
 
     inside = top.resolve()
     for folder, folders, names in os.walk(top, onerror=unreadable):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for path in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+        folders[:] = sorted(name for name in folders if not is_passed_over(name))
+        for path in (Path(folder, name) for name in sorted(names) if not is_passed_over(name)):
             if is_media(path.name):
                 continue
             if path.suffix.lower() not in _IN_FOLDERS.split():

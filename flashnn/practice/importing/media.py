@@ -9,10 +9,12 @@ from hashlib import file_digest, sha256
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from flashnn.formats.links import is_media, is_remote, link_target, relink
+from flashnn.files import is_vault
+from flashnn.formats.links import link_target, relink
 from flashnn.formats.names import safe_file_name, safe_name
 from flashnn.formats.source import Opener, Source
 from flashnn.practice.importing.staging import Staged, Staging
+from flashnn.render.media_kinds import is_media, is_remote
 
 _EMBEDDED = re.compile(r"data:image/(png|jpeg|gif|webp);base64,([\w+/=\s]+)")
 
@@ -121,12 +123,12 @@ class SourceMedia:
     @cached_property
     def _top(self) -> Path:
         root = self.root.resolve()
-        return next((up for up in (root, *root.parents) if _is_vault(up)), root)
+        return next((up for up in (root, *root.parents) if is_vault(up)), root)
 
     @cached_property
     def _by_name(self) -> dict[str, Path]:
         usual = ("attachments", "assets", "images", "media", "collection.media")
-        for_all = _is_vault(self._top)
+        for_all = is_vault(self._top)
         tops = [self._top] if for_all else [self.source.path.parent / name for name in usual]
         walked = (found for top in tops for found in os.walk(top))
         return {name: Path(folder, name) for folder, _, names in walked for name in names}
@@ -135,10 +137,6 @@ class SourceMedia:
 def pieces_of(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         yield from iter(partial(file.read, 2**20), b"")
-
-
-def _is_vault(folder: Path) -> bool:
-    return os.access(folder / ".obsidian", os.F_OK)
 
 
 def _digest(path: Path) -> str:

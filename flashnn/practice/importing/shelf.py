@@ -95,7 +95,8 @@ class Shelf:
 
     def twins(self, topic: str, but: Iterable[str]) -> dict[str, str]:
         """The sections of a topic's other decks, by how an import would write them."""
-        others = {deck for deck, its in self.topics.items() if its.casefold() == fold(topic)}
+        wanted = fold(topic)
+        others = {deck for deck, its in self.topics.items() if fold(its) == wanted}
         twins = {}
         for deck in others.difference(but):
             for (text,) in self.db.execute(_SECTIONS, (deck,)):

@@ -13,6 +13,7 @@ from flashnn.practice.exercises import fresh_exercise, working
 from flashnn.practice.quiz.answers import also_accepted, can_be_option, can_be_typed, sides_of
 from flashnn.practice.quiz.options import wrong_options
 from flashnn.store.cards import StoredCard
+from flashnn.store.deck_files import BUILTIN
 
 if TYPE_CHECKING:
     from flashnn.demos.exercises.exercise import Exercise
@@ -115,7 +116,7 @@ def _recall(
 
 def _may_borrow(stored: StoredCard) -> bool:
     """In the built-in decks every wrong option is a real misconception, so none is borrowed."""
-    return can_be_option(sides_of(stored.card)) and not stored.deck_key.startswith("builtin/")
+    return can_be_option(sides_of(stored.card)) and not stored.deck_key.startswith(BUILTIN)
 
 
 def _choice(

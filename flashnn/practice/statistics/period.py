@@ -24,9 +24,8 @@ from flashnn.store.statistics import (
     GivenAnswers,
     answers_on,
     card_states,
-    deck_topics,
 )
-from flashnn.store.topics import fold
+from flashnn.store.topics import deck_topics, fold
 
 YEAR = 365
 MATURE_DAYS = 21
@@ -152,7 +151,8 @@ def _recall_by_topic(
         if deck < len(counts) and counts[deck]:
             own = TopicRecall(topic, counts[deck], sums[deck] / counts[deck])
             decks.setdefault(fold(topic), []).append(own)
-    return sorted((merged(own[0].topic, own) for own in decks.values()), key=lambda t: t.recall)
+    whole = (merged(own[0].topic, own) for own in decks.values())
+    return sorted(whole, key=lambda t: (t.recall, t.topic))
 
 
 def _maturity(cards: CardStates) -> Maturity:

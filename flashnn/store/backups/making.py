@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
 
-from flashnn.files import scratch_beside
+from flashnn.files import is_passed_over, scratch_beside
 from flashnn.home import Home
 from flashnn.memory.progress import Act
 from flashnn.store.backups.archive import CONFIG, DATABASE, Backup, Manifest, is_deck, write_backup
@@ -58,7 +58,7 @@ def own_files(folder: Path) -> Iterator[tuple[str, Path]]:
     for prefix, path in folders:
         for entry in list(os.scandir(path)) if os.access(path, os.R_OK | os.X_OK) else ():
             name = f"{prefix}/{entry.name}".encode(errors="backslashreplace").decode()
-            if entry.name.startswith(".") or entry.name == "node_modules":
+            if is_passed_over(entry.name):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 folders.append((name, entry.path))

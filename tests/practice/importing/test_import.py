@@ -61,7 +61,7 @@ def test_a_topic_overrides_the_decks_own_and_is_remembered(source, run):
 def test_a_folder_keeps_its_shape_and_reports_what_it_leaves(source, run):
     folder = source(DECK, "ml/a.md").parent
     source("x,y\n", "ml/deep/b.csv"), source("", "ml/paper.pdf"), source("?", "ml/bad.apkg")
-    source(DECK, "ml/.trash/c.md")
+    source(DECK, "ml/.trash/c.md"), source("q,a\nIs it?,Yes\n", "ml/node_modules/lib/d.csv")
     skipped = run("import", folder, "--json").json["skipped"]
     assert listed(run, "topic") == [("ml/a",), ("ml/a",), ("ml/deep/b",)]
     assert {skip["where"] for skip in skipped} == {f"{folder}/paper.pdf", f"{folder}/bad.apkg"}
@@ -138,6 +138,16 @@ def test_a_deck_that_the_user_wrote_is_neither_replaced_nor_repeated(source, run
     assert counts(run("import", own, "--json")) == [0, 0, 2]
     assert counts(run("import", source("## Other?\nYes\n"), "--json")) == [1, 0, 0]
     assert own.read_text() == DECK and listed(run, "topic") == [("deck",)] * 3
+
+
+def test_a_topic_is_the_same_however_its_accents_are_stored(source, run, write_deck):
+    write_deck(DECK, "cafe\u0301.md")  # as a Mac may name it
+    assert counts(run("import", source(DECK), "--topic", "caf\xe9", "--json")) == [0, 0, 2]
+
+
+def test_no_topic_puts_its_deck_where_decks_are_not_looked_for(source, run):
+    run("import", source(DECK), "--topic", "js/node_modules/x")
+    assert listed(run, "topic") == [("js/node_modules/x",)] * 2
 
 
 def test_pictures_are_copied_and_never_replace_each_other(source, run, home_folder):
