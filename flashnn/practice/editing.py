@@ -15,6 +15,7 @@ from flashnn.cards.syntax import STRUCTURE
 from flashnn.cards.writer import write_note
 from flashnn.errors import FlashnnError, UsageError
 from flashnn.files import write_whole
+from flashnn.formats.names import deck_key
 from flashnn.store.cards import DECK_ORDER, StoredCard, load_card
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
@@ -26,8 +27,6 @@ from flashnn.text import inert
 
 DEFAULT_TOPIC = "inbox"
 LONGEST_TOPIC = 200
-
-_NOT_IN_FILE_NAMES = re.compile(r'[\\:*?"<>|]|^\.|[. ]$')
 
 
 class Added(NamedTuple):
@@ -161,8 +160,7 @@ def _deck_for(collection: Collection, topic: str) -> DeckOnDisk:
     for key, its_topic in collection.db.execute(query).fetchall():
         if fold(its_topic) == fold(topic):
             return DeckOnDisk(path_of(key, collection.home))
-    stem = "/".join(_NOT_IN_FILE_NAMES.sub("_", part) for part in topic.split("/"))
-    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    name = next(name for name in names if not (collection.home.decks / f"{name}.md").exists())
-    opening = "" if name == topic else front_matter_for(topic)
-    return DeckOnDisk(collection.home.decks / f"{name}.md", opening)
+    keys = (deck_key(topic, copy) for copy in count(1))
+    key = next(key for key in keys if not path_of(key, collection.home).exists())
+    opening = "" if key == f"decks/{topic}.md" else front_matter_for(topic)
+    return DeckOnDisk(path_of(key, collection.home), opening)

@@ -154,7 +154,9 @@ def test_any_sides_are_added_and_read_back(collection):
     check()
 
 
-@pytest.mark.parametrize("topic", ["../../out", ".hidden", "a:b?", "/etc/x", "taken", "Ünï/猫"])
+@pytest.mark.parametrize(
+    "topic", ["../../out", ".hidden", "a:b?", "/etc/x", "taken", "Ünï/猫", "js/node_modules/x"]
+)
 def test_any_topic_gets_a_deck_under_decks(collection, write_deck, home_folder, topic):
     write_deck("---\ntopic: another\n---\n", "taken.md")
     added = add_card(collection, topic, OTHER)
