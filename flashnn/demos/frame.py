@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from rich.cells import cell_len, set_cell_size
 
 from flashnn.demos import Value
 
@@ -201,9 +202,9 @@ class Table:
     def lines(self) -> list[str]:
         """The header, then the rows: the first column to the left, the others to the right."""
         cells = [[_cell(value) for value in row] for row in (self.header, *self.rows)]
-        widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+        widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
         return [
-            "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
+            "  ".join([set_cell_size(row[0], widths[0]), *map(str.rjust, row[1:], widths[1:])])
             for row in cells
         ]
 

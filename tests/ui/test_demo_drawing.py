@@ -19,6 +19,7 @@ from flashnn.demos.frame import (
     Points,
     Rule,
     Shade,
+    Table,
     Worked,
 )
 from flashnn.demos.playback import Playback
@@ -130,3 +131,15 @@ def test_any_numbers_are_drawn_at_any_size(numbers, log, width, height):
         Diagram("t", [["a", "b"], ["●", "●"]], weights=[square]),
     ]
     assert len(drawn(Frame([panels], {}), width, max(height, 6 * (width < 30)))) >= height
+
+
+def test_wide_letters_in_a_label_keep_the_bars_in_line():
+    lines = drawn(Frame([[Bars("t", ["日本語/漢字", "longer than that"], [1, 1])]], {}))
+    rows = [line.partition("▆")[0] for line in lines if "▆" in line]
+    assert [row.strip() for row in rows] == ["日本語/漢字", "longer than that"]
+    assert cell_len(rows[0]) == cell_len(rows[1])
+
+
+def test_wide_letters_keep_a_tables_columns_in_line():
+    lines = Table("t", ("topic", "n"), [("日本語", 1), ("abc", 2)]).lines()
+    assert lines == ["topic   n", "日本語  1", "abc     2"]

@@ -34,7 +34,8 @@ def draw_bars(canvas: Canvas, bars: Bars) -> None:
     for row, (label, end, text) in enumerate(zip(bars.labels, ends, bar_texts(bars), strict=True)):
         y, marked = row + 1, row == bars.highlight
         ink = palette.mark + BOLD if marked else palette.ink
-        canvas.write(0, y, ("▸" * marked + label).rjust(left - 1), ink)
+        name = "▸" * marked + label
+        canvas.write(left - 1 - cell_len(name), y, name, ink)
         canvas.write(left, y, "·" * room, palette.faint)
         bar = "▆" * round(abs(end)) or "╷" * bool(end)
         color = "green" if marked else "orange" if end < 0 else "blue"
