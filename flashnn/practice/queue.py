@@ -64,8 +64,10 @@ def gather(collection: Collection, scope: Scope, now: float, limits: Limits) -> 
     due = due_cards(collection, scope, now)
     done = done_today(collection, now)
     missed = list(due.missed())
+    # Steps begun today are finished, even two siblings', as after a morning in Anki.
+    under_way = [card for card in due.under_way() if card not in missed]
     by_note = collection.settings.bury_siblings
-    taken = {card.note_id if by_note else card.id for card in missed}
+    taken = {card.note_id if by_note else card.id for card in missed + under_way}
 
     def take(cards: Iterable[Waiting], limit: int | None = None) -> list[Waiting]:
         def is_first(card: Waiting) -> bool:
@@ -75,7 +77,7 @@ def gather(collection: Collection, scope: Scope, now: float, limits: Limits) -> 
 
         return list(islice(filter(is_first, cards), None if limit is None else max(limit, 0)))
 
-    learning = take(due.learning())
+    learning = under_way + take(due.learning())
     reviews = take(due.reviews(), limits.reviews - done.reviews)
     new = take(due.new(), limits.new - done.new)
     # Shuffled, so that a card's neighbours are no cue, but the same way all day.

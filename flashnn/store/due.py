@@ -9,6 +9,8 @@ from flashnn.store.cards import DECK_ORDER, Scope
 from flashnn.store.log import entry_id
 
 _SCHEDULED = "c.phase > 0 AND c.present = 1 AND c.suspended = 0"  # the cards in cards_by_due_day
+_LEARNING = f"""{_SCHEDULED} AND c.phase IN ({Phase.LEARNING:d}, {Phase.RELEARNING:d})
+    AND c.due_day <= :today"""
 _NO_SIBLING_TODAY = """(c.last_day = :today OR NOT EXISTS (
     SELECT 1 FROM cards s WHERE s.note_id = c.note_id AND s.last_day = :today))"""
 
@@ -30,8 +32,11 @@ class DueCards:
         self._apart = _NO_SIBLING_TODAY if bury_siblings else "1"
 
     def learning(self) -> Iterator[Waiting]:
-        phases = f"{Phase.LEARNING:d}, {Phase.RELEARNING:d}"
-        return self._select(f"{_SCHEDULED} AND c.phase IN ({phases}) AND c.due_day <= :today")
+        return self._select(_LEARNING)
+
+    def under_way(self) -> Iterator[Waiting]:
+        """The learning cards that were answered today."""
+        return self._select(f"{_LEARNING} AND c.last_day = :today")
 
     def reviews(self) -> Iterator[Waiting]:
         """The longest overdue first."""

@@ -97,6 +97,16 @@ def test_siblings_wait_until_the_next_day_and_then_return(open_home, write_deck)
     assert go_through(Study(collection, EVERYTHING), NOON + DAY) == ["a […]", "A"]
 
 
+def test_siblings_that_were_both_begun_today_finish_their_steps(open_home, write_deck):
+    write_deck("## {{a}} {{b}}")
+    study = Study(open_home("bury_siblings = false"), EVERYTHING)
+    for _ in range(2):
+        study.advance(NOON)
+        study.answer(Rating.GOOD, NOON)
+    study = Study(open_home("bury_siblings = true"), EVERYTHING)
+    assert sorted(go_through(study, NOON + 3600)) == ["[…] b", "a […]"]
+
+
 def test_sibling_burying_can_be_turned_off(open_home, write_deck):
     write_deck("## {{a}} {{b}}")
     assert len(go_through(Study(open_home("bury_siblings = false"), EVERYTHING), NOON)) == 2
