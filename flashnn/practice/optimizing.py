@@ -18,8 +18,21 @@ EARLIER = "earlier_parameters"  # those that each adopted fit replaced, oldest f
 TRIES_WITHOUT_LOCK = 3
 
 
+class _Overtaken(FlashnnError):
+    """The parameters changed while a fit or a revert was being worked out."""
+
+
 def fit_to_learner(db: sqlite3.Connection, announce: bool = False) -> Fit:
     """Adopts new parameters if they predict better. No due date moves."""
+    try:
+        return _fit(db, announce)
+    except _Overtaken:
+        if announce:  # the automatic fit gives way
+            raise
+        return _fit(db, announce)  # it is often still running just after a session
+
+
+def _fit(db: sqlite3.Connection, announce: bool) -> Fit:
     log = read_memory_log(db)
     answers = log.answers()
     fit = optimize(answers.history, answers.day, answers.rating, log.parameters)
@@ -65,7 +78,7 @@ def _switch(
         memories = log.memories(w)
         with transaction(db):
             if parameters(db) != replaced:
-                raise FlashnnError("Another window changed the parameters meanwhile. Try again.")
+                raise _Overtaken("Another window changed the parameters meanwhile. Try again.")
             is_stale = outside_changes(db) != log.version
             if not (is_stale and tries_left):
                 save_parameters(db, w, read_memory_log(db).memories(w) if is_stale else memories)

@@ -143,7 +143,7 @@ def test_another_window_answers_while_the_log_is_replayed(learner, monkeypatch, 
     assert_replayed(learner.db)
 
 
-def test_a_fit_gives_way_to_another_windows_parameters(learner, monkeypatch):
+def test_the_automatic_fit_gives_way_to_another_windows_parameters(learner, monkeypatch):
     fit = optimizing.optimize
 
     def fit_too_late(*arguments):
@@ -152,8 +152,20 @@ def test_a_fit_gives_way_to_another_windows_parameters(learner, monkeypatch):
 
     monkeypatch.setattr(optimizing, "optimize", fit_too_late)
     with pytest.raises(FlashnnError, match="Another window"):
-        optimizing.fit_to_learner(learner.db)
+        optimizing.fit_to_learner(learner.db, announce=True)
     assert log.parameters(learner.db) == OTHER
+
+
+def test_a_fit_that_is_asked_for_survives_the_automatic_one(learner, monkeypatch):
+    fit = optimizing.optimize
+
+    def fit_too_late(*arguments):
+        monkeypatch.setattr(optimizing, "optimize", fit)
+        assert optimizing.fit_to_learner(learner.db, announce=True).adopted
+        return fit(*arguments)
+
+    monkeypatch.setattr(optimizing, "optimize", fit_too_late)
+    assert tuple(optimizing.fit_to_learner(learner.db).parameters) == log.parameters(learner.db)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signal 9")
