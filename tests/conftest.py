@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from flashnn.cli import main, options
+from flashnn.cli import main, opening
 from flashnn.home import Home
 from flashnn.store.collection import open_collection
 from flashnn.store.database import connect
@@ -39,7 +39,7 @@ def home_folder(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def automatic_backups(monkeypatch):
     """Off in this process, so that none slows a test or outlives it. tests/safety has them on."""
-    monkeypatch.setattr(options, "backing_up", lambda home, db: nullcontext())
+    monkeypatch.setattr(opening, "backing_up", lambda home, db: nullcontext())
 
 
 @pytest.fixture(scope="session")

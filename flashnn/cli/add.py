@@ -1,7 +1,7 @@
 import click
 
 from flashnn.cli.completion import complete_demos, complete_topics
-from flashnn.cli.options import opened
+from flashnn.cli.opening import opened
 from flashnn.cli.output import has_terminal, json_option, print_json, say
 from flashnn.errors import UsageError
 from flashnn.text import plural

@@ -1,6 +1,7 @@
 import click
 
-from flashnn.cli.options import opened, topic_option
+from flashnn.cli.opening import opened
+from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say, warn
 from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
 from flashnn.practice.listing import CardRows, headline

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from flashnn.cli.options import opened, topic_option
+from flashnn.cli.opening import opened
+from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say
 from flashnn.errors import UsageError
 from flashnn.practice import exam_plans

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from flashnn.cli.options import opened, topic_option
+from flashnn.cli.opening import opened
+from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say
 from flashnn.practice.exporting import export_cards
 from flashnn.store.topics import scope_of

@@ -2,7 +2,7 @@
 
 import time
 
-from flashnn.cli.options import opened
+from flashnn.cli.opening import opened
 from flashnn.cli.output import has_terminal, say
 from flashnn.cli.topics import print_topics
 from flashnn.store.topics import list_topics

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from flashnn.cli.options import opened
+from flashnn.cli.opening import opened
 from flashnn.cli.output import json_option, print_json, say
 from flashnn.errors import FlashnnError
 from flashnn.formats.registry import FORMATS

@@ -2,7 +2,7 @@ import time
 
 import click
 
-from flashnn.cli.options import opened
+from flashnn.cli.opening import opened
 from flashnn.cli.output import json_option, print_json, say
 
 

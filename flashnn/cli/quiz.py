@@ -3,7 +3,8 @@ from random import SystemRandom
 
 import click
 
-from flashnn.cli.options import opened, plain_option, topic_option
+from flashnn.cli.opening import opened
+from flashnn.cli.options import plain_option, topic_option
 from flashnn.cli.output import has_terminal, say
 from flashnn.errors import UsageError
 from flashnn.practice.quiz.quiz import QUESTIONS, start_quiz

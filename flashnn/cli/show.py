@@ -3,7 +3,8 @@ import sys
 
 import click
 
-from flashnn.cli.options import opened, plain_option, topic_option
+from flashnn.cli.opening import opened
+from flashnn.cli.options import plain_option, topic_option
 from flashnn.cli.output import json_option, print_json, say, warn
 from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
 from flashnn.store.cards import StoredCard, list_cards

@@ -2,7 +2,8 @@ import time
 
 import click
 
-from flashnn.cli.options import opened, plain_option, topic_option
+from flashnn.cli.opening import opened
+from flashnn.cli.options import plain_option, topic_option
 from flashnn.cli.output import has_terminal, json_option, print_json, say
 from flashnn.errors import UsageError
 from flashnn.store.topics import scope_of

@@ -1,6 +1,7 @@
 import click
 
-from flashnn.cli.options import opened, plain_option, topic_option
+from flashnn.cli.opening import opened
+from flashnn.cli.options import plain_option, topic_option
 from flashnn.cli.output import has_terminal, say
 from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
 from flashnn.errors import FlashnnError

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 
 import click
 
-from flashnn.cli.options import opened
+from flashnn.cli.opening import opened
 from flashnn.cli.output import json_option, print_json, say
 from flashnn.store.topics import Topic, list_topics
 

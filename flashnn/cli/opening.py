@@ -1,0 +1,41 @@
+"""Opens the home for the length of a command."""
+
+from contextlib import closing
+
+import click
+
+from flashnn.cli.output import warn
+from flashnn.home import Home, find_home
+from flashnn.store.backups.automatic import backing_up, last_failure
+from flashnn.store.collection import Collection, open_collection
+from flashnn.store.deck_files import missing_folders, path_of
+from flashnn.store.topics import deck_problems
+
+LISTED_PROBLEMS = 10
+
+
+def opened() -> Collection:
+    """The user's collection until the command ends. What is amiss goes to standard error."""
+    home, command = find_home(), click.get_current_context()
+    _mention_lost_database(home)
+    collection = open_collection(home)
+    command.with_resource(closing(collection.db))
+    command.with_resource(backing_up(home, collection.db))
+    if failure := last_failure(home):
+        warn(failure)
+    for sentence in missing_folders(collection.home, collection.settings):
+        warn(sentence)
+    problems = list(deck_problems(collection.db))
+    for key, problem in problems[:LISTED_PROBLEMS]:
+        warn(problem.at(path_of(key, collection.home)))
+    if len(problems) > LISTED_PROBLEMS:
+        warn(f"... and {len(problems) - LISTED_PROBLEMS:,} more; `flashnn check` lists them.")
+    return collection
+
+
+def _mention_lost_database(home: Home) -> None:
+    if not home.database.exists() and home.backups.exists() and not home.restore_plan.exists():
+        from flashnn.store.damage import way_back
+
+        if way_out := way_back(home):
+            warn(f"{home.database} is missing, so every card starts as new. {way_out}")
