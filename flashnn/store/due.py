@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from flashnn.memory.progress import Act, Phase
 from flashnn.store.cards import DECK_ORDER, Scope
-from flashnn.store.log import entry_id
+from flashnn.store.log import id_before_today
 
+# Before daily limits and the burying of siblings.
+IS_DUE = "NOT suspended AND buried_on != :today AND (missed OR phase > 0 AND due_day <= :today)"
 _SCHEDULED = "c.phase > 0 AND c.present = 1 AND c.suspended = 0"  # the cards in cards_by_due_day
 _LEARNING = f"""{_SCHEDULED} AND c.phase IN ({Phase.LEARNING:d}, {Phase.RELEARNING:d})
     AND c.due_day <= :today"""
@@ -70,8 +72,7 @@ def answers_today(db: sqlite3.Connection, today: int, now: float) -> dict[int, i
     query = f"""
         SELECT phase_before, count(*) FROM log
         WHERE id >= ? AND day = ? AND act = {Act.ANSWER:d} AND NOT undone GROUP BY 1"""
-    two_days_ago = entry_id(int((now - 2 * 86400) * 1000), 0)
-    return dict(db.execute(query, (two_days_ago, today)))
+    return dict(db.execute(query, (id_before_today(now), today)))
 
 
 def load_by_day(db: sqlite3.Connection, first_day: int, last_day: int) -> dict[int, int]:

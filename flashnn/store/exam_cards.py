@@ -10,7 +10,7 @@ from flashnn.memory.progress import Act, Phase
 from flashnn.store.cards import Scope
 from flashnn.store.database import among
 from flashnn.store.due import Waiting
-from flashnn.store.log import entry_id
+from flashnn.store.log import id_before_today
 from flashnn.store.topics import deck_topics
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def answered_today(db: sqlite3.Connection, today: int, now: float) -> list[Answe
         SELECT c.deck_id, c.note_id, phase_before, duration
         FROM log CROSS JOIN cards c ON c.id = card_id
         WHERE log.id >= ? AND day = ? AND {_ANSWER} ORDER BY log.id"""
-    return list(map(Answered._make, db.execute(query, (_two_days_before(now), today))))
+    return list(map(Answered._make, db.execute(query, (id_before_today(now), today))))
 
 
 def latest_durations(db: sqlite3.Connection, count: int) -> list[int]:
@@ -91,8 +91,4 @@ def changes_today(db: sqlite3.Connection, today: int, now: float) -> Any:
     query = f"""
         SELECT count(*), sum(undone), (SELECT group_concat(stamp) FROM decks)
         FROM log WHERE id >= ? AND day = ? AND act != {Act.ANSWER:d}"""
-    return db.execute(query, (_two_days_before(now), today)).fetchone()
-
-
-def _two_days_before(now: float) -> int:
-    return entry_id(int((now - 2 * 86400) * 1000), 0)
+    return db.execute(query, (id_before_today(now), today)).fetchone()

@@ -35,6 +35,11 @@ def entry_id(at: int, salt: int) -> int:
     return at << ID_BITS | salt
 
 
+def id_before_today(now: float) -> int:
+    """Below the id of every entry of this study day, in whatever time zone it was made."""
+    return entry_id(int((now - 2 * 86400) * 1000), 0)
+
+
 def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
     """Appends entries for distinct cards as one undoable operation, and returns its number."""
     import numpy as np

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from flashnn.errors import UsageError
 from flashnn.memory.progress import Phase
+from flashnn.store.due import IS_DUE
 from flashnn.store.topics import scope_of
 from flashnn.text import inert
 
 # Conditions on the `cards` table, for `is:`.
 STATES = {
-    "due": "NOT suspended AND buried_on != :today AND (missed OR phase > 0 AND due_day <= :today)",
+    "due": IS_DUE,
     "new": f"phase = {Phase.NEW:d}",
     "learning": f"phase IN ({Phase.LEARNING:d}, {Phase.RELEARNING:d})",
     "review": f"phase = {Phase.REVIEW:d}",

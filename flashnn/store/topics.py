@@ -9,6 +9,7 @@ from unicodedata import normalize
 from flashnn.cards.deck import Problem, clean_topic
 from flashnn.errors import UsageError, did_you_mean
 from flashnn.store.cards import DECK_ORDER, EVERYTHING, Scope
+from flashnn.store.due import IS_DUE
 
 
 class Topic(NamedTuple):
@@ -28,8 +29,7 @@ def list_topics(db: sqlite3.Connection, today: int) -> list[Topic]:
     query = f"""
         SELECT d.topic, counts.* FROM decks d JOIN (
             SELECT count(*),
-                sum(NOT suspended AND buried_on != :today
-                    AND (missed OR phase > 0 AND due_day <= :today)),
+                sum({IS_DUE}),
                 sum(phase = 0 AND NOT suspended AND NOT missed),
                 sum(phase = 2),
                 deck_id
