@@ -9,8 +9,9 @@ from flashnn.cards.reader import Section, parse_note
 from flashnn.formats.names import deck_key
 from flashnn.practice.importing.media import MediaStore
 from flashnn.practice.importing.offer import Offer
+from flashnn.practice.importing.own_edits import keep_own_edits, with_checksums
 from flashnn.practice.importing.report import Report
-from flashnn.practice.importing.shelf import Origin, Shelf, has_id, key_of, with_a_version
+from flashnn.practice.importing.shelf import Origin, Shelf, has_id, key_of, versions
 from flashnn.store.deck_files import DeckFile
 from flashnn.store.indexing import KnownDeck, index_decks
 from flashnn.store.journal import PROMISED
@@ -44,9 +45,12 @@ class Merge:
             if deck and shelf.origins[deck].offered == offer.digest
         }
         stale = [deck for deck in earlier if deck not in settled]
+        # What a settled deck offers is not written again, so it must stay where the user put it.
+        rewritten = [o for o, deck in zip(offers, targets, strict=True) if deck not in settled]
+        keep_own_edits(shelf, stale, rewritten)
         before = self._card_ids(stale)
         old = {text for deck in stale for text in shelf.notes[deck].values()}
-        kept = self._clear(stale, offers, same_file)
+        kept = self._clear(stale, rewritten, same_file)
         changing = 0
         for offer, deck in zip(offers, targets, strict=True):
             if deck in settled:
@@ -114,8 +118,8 @@ class Merge:
             backup = self.staging.home.root / self.staging.displace(deck)
             if edited:
                 self.report.notices.append(
-                    f"You had edited {deck}, and its source has changed too. The source's cards "
-                    f"replace your versions of them; your file is kept as {backup}."
+                    f"You had edited {deck}, and its source has changed too. Where both changed a "
+                    f"card, the source's replaces yours; your file is kept as {backup}."
                 )
             # A package may be any part of a collection, so what it lacks was not deleted.
             follows = deck in same_file and not edited and not origin.mixed
@@ -139,7 +143,7 @@ class Merge:
         gone = [(d, text) for d in stale for key, text in notes[d].items() if key not in offered]
         unnamed = [place for place in gone if not has_id(key_of(place[1]))]
         new = [text for key, text in offered.items() if key not in had]
-        edited = {unnamed[index] for index in with_a_version([text for _, text in unnamed], new)}
+        edited = {unnamed[index] for index in versions([text for _, text in unnamed], new).values()}
         kept: dict[str, list[str]] = {deck: [] for deck in stale}
         for deck, text in gone:
             if (deck, text) not in edited:
@@ -189,8 +193,12 @@ class Merge:
         self.report.media += self.media.place(offer.media, key)
         self.files[key] = DeckFile(staged.name, PROMISED, offer.topic)
         self.shelf.changed(key, offer.topic)
-        origin = Origin(path, offer.name, offer.topic, offer.digest, staged.digest, bool(others))
-        self.shelf.origins[key] = origin
+        earlier = self.shelf.origins[key].checksums if key in self.shelf.origins else ""
+        checksums = with_checksums(earlier, offer.as_in_source or offer.sections)
+        unedited = "" if offer.as_in_source else staged.digest
+        self.shelf.origins[key] = Origin(
+            path, offer.name, offer.topic, offer.digest, unedited, bool(others), checksums
+        )
         self._written[key] = KnownDeck(deck, offer.outlines)
         if sections:
             self.decks.append(key)

@@ -24,10 +24,12 @@ class Offer:
     of_note: list[str] = field(default_factory=list)  # each draft note's section; "" if skipped
     media: set[str] = field(default_factory=set)
     text: str = ""  # the whole file, if it is to be kept as it is
+    as_in_source: list[str] = field(default_factory=list)  # if the user's edits replace sections
 
     @cached_property
     def digest(self) -> str:
-        return sha256((self.text or "\n\n".join(self.sections)).encode()).hexdigest()
+        text = self.text or "\n\n".join(self.as_in_source or self.sections)
+        return sha256(text.encode()).hexdigest()
 
     def count(self, sections: list[str]) -> int:
         return sum([len(self.outlines[text][1]) for text in sections])

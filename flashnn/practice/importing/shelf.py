@@ -35,6 +35,7 @@ class Origin(NamedTuple):
     offered: str  # the digest of the offer
     written: str  # the digest of the file, to tell whether the user has edited it
     mixed: bool  # it also holds notes that the source does not
+    checksums: str = ""  # of each section that the source has had, to tell who has changed a note
 
 
 def key_of(section: str) -> str:
@@ -47,15 +48,15 @@ def has_id(key: str) -> bool:
     return key.startswith(_ID_COMMENT)
 
 
-def with_a_version(old: list[str], new: list[str]) -> list[int]:
-    """The places of the old sections that have a version among the new, as the index will judge."""
+def versions(old: list[str], new: list[str]) -> dict[int, int]:
+    """For each new section that is a version of an old one, as the index will judge, its place."""
     from flashnn.cards.identity import Sighting, match_notes
 
     def sightings(sections: list[str]) -> list[Sighting]:
         cards = (cards_of(parse_note(text))[0] for text in sections)
         return [Sighting(card, 0, card.note.id) for card in cards]
 
-    return list(match_notes(sightings(old), sightings(new)).values()) if old and new else []
+    return match_notes(sightings(old), sightings(new)) if old and new else {}
 
 
 class Shelf:
@@ -119,7 +120,7 @@ class Shelf:
         if {self.origins[deck].offered for deck in decks} & {offer.digest for offer in offers}:
             return decks  # it is the user who has rewritten them
         new = [text for offer in offers for text in offer.outlines]
-        if not has_id(key_of(old[0])) and len(with_a_version(old, new)) >= enough:
+        if not has_id(key_of(old[0])) and len(versions(old, new)) >= enough:
             return decks
         for deck in decks:
             self.origins[deck] = self.origins[deck]._replace(path="")

@@ -139,6 +139,31 @@ def test_a_later_package_updates_text_and_history_and_an_earlier_one_keeps_them(
     assert_progress_is_the_replay(collection)
 
 
+def test_an_edit_made_here_outlasts_changes_to_other_cards(anki, studied, imported, home_folder):
+    imported(anki.export())
+    deck = home_folder / "decks/Deck.md"
+    deck.write_text(deck.read_text().replace("## q0\na0", "## wholly\nmine"))
+    anki.answer(studied[0], 4)
+    for added in ("q6", "q7"):
+        anki.add(added, "later")
+        cards = {card["front"]: card for card in imported(anki.export())}
+        assert (cards["wholly"]["back"], cards["wholly"]["reviews"]) == ("mine", 1)
+        assert added in cards and "q0" not in cards
+
+
+def test_a_card_moved_here_outlasts_a_change_to_its_new_deck(anki, imported, home_folder):
+    for front, deck in (("stays", "A"), ("moves", "A"), ("there", "B")):
+        anki.add(front, "answer", deck=deck)
+    imported(anki.export())
+    a, b = (home_folder / f"decks/{name}.md" for name in "AB")
+    rest, heading, moved = a.read_text().rpartition("## ")
+    a.write_text(rest)
+    b.write_text(f"{b.read_text()}\n{heading}{moved}")
+    anki.add("new", "answer", deck="B")
+    topics = {card["front"]: card["topic"] for card in imported(anki.export())}
+    assert topics == {"stays": "A", "moves": "B", "there": "B", "new": "B"}
+
+
 def test_progress_made_here_is_not_rolled_back(anki, studied, imported, collection):
     imported(anki.export())
     for stored in list(list_cards(collection.db)):

@@ -117,9 +117,7 @@ def test_another_source_of_the_same_name_replaces_nothing(source, run, name):
     assert len(listed(run)) == 5
 
 
-def test_the_users_edits_stay_until_the_source_changes_and_are_then_backed_up(
-    source, run, home_folder
-):
+def test_the_users_edits_stay_until_the_source_changes_that_card(source, run, home_folder):
     run("import", source(TABLE, "t.csv"))
     deck = home_folder / "decks/t.md"
     deck.write_text(edited := deck.read_text().replace("One pass", "Mine") + "\n## Own?\nYes\n")
@@ -128,9 +126,10 @@ def test_the_users_edits_stay_until_the_source_changes_and_are_then_backed_up(
     result = run("import", source(f"{TABLE}New?,Indeed\n", "t.csv"))
     [backup] = (home_folder / "backups").rglob("t.md")
     assert backup.read_text() == edited and f"kept as {backup}" in result.out
-    assert listed(run, "back") == [
-        (b,) for b in ("One pass", "Some examples", "No", "Indeed", "Yes")
-    ]
+    assert listed(run, "back") == [(b,) for b in ("Mine", "Some examples", "No", "Indeed", "Yes")]
+    result = run("import", source(f"{TABLE}New?,Indeed\n".replace("One pass", "Theirs"), "t.csv"))
+    assert listed(run, "back") == [(b,) for b in ("Theirs", "Some examples", "No", "Indeed", "Yes")]
+    assert "You had edited" in result.out
 
 
 def test_a_deck_that_the_user_wrote_is_neither_replaced_nor_repeated(source, run, write_deck):
