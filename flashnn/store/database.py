@@ -31,7 +31,9 @@ def connect(home: Home) -> sqlite3.Connection:
         on_failure.callback(lock.close)
         _finish_killed_restore(home)
         existed = home.database.exists()
-        db = sqlite3.connect(home.database, BUSY_SECONDS, isolation_level=None, factory=_Connection)
+        db = sqlite3.connect(
+            home.database, timeout=BUSY_SECONDS, isolation_level=None, factory=_Connection
+        )
         db.use_lock = lock
         on_failure.callback(db.close)
         if home.damage_mark.exists():
