@@ -54,6 +54,8 @@ def no_match_text(db: sqlite3.Connection, query: str) -> str:
                 return f"No card matches. {error}"
         elif not field and not negated and value.startswith("is:"):
             return f"No card matches. After is: comes one of {', '.join(STATES)}."
+        elif not field and not negated and re.match(r"\w+:\w", value):  # such as Anki's deck:
+            return "No card matches. The filters are topic:, tag: and is:."
     return "No card matches."
 
 

@@ -57,6 +57,9 @@ def read_source(path: Path, format_name: str, options: Options) -> tuple[str, So
     if not format_name and (path.suffix.lower() == ".json" or file.head.startswith(b'{"flashnn"')):
         why = "JSON cannot be imported; use .apkg or .csv, or for a whole home `flashnn restore`"
         return "json", Source(path, why_empty=why)
+    if file.head.startswith(b"SQLite format 3\0"):
+        why = "it is a database; in Anki, use File > Export to make an .apkg or .colpkg"
+        return "database", Source(path, why_empty=why)
     if name := format_name or detect(file):
         return name, reader_of(name).read(file, options)
     why = "its format is not known; set one with --format" if file.text.strip() else "it is empty"

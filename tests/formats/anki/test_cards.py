@@ -202,3 +202,15 @@ def test_public_packages_give_their_counts(shared, run, configure):
         path = shared / "samples" / sample["file"]
         expected = OWN_COUNTS.get(path.name, sample["cards"] - sample.get("empty_cards", 0))
         assert run("import", path, "--dry-run", "--json").json["added"] == expected, path.name
+
+
+def test_a_bare_collection_is_refused_with_the_way_to_export_it(anki, run):
+    anki.add("q", "a")
+    result = run("import", anki.folder / "collection.anki2")
+    assert result.status == 1 and "File > Export" in result.err
+
+
+def test_a_search_in_ankis_words_is_told_the_filters(anki, imported, run):
+    anki.add("q", "a")
+    imported(anki.export())
+    assert "topic:" in run("cards", "deck:Deck").err
