@@ -118,11 +118,11 @@ class Study(Session):
         return ""
 
     def bury(self, now: float) -> str:
-        self._finish(log.record(self.collection.db, [self._entry(Act.BURY, now)]), now)
+        self._set_aside(Act.BURY, now)
         return "Buried until tomorrow."
 
     def suspend(self, now: float) -> str:
-        self._finish(log.record(self.collection.db, [self._entry(Act.SUSPEND, now)]), now)
+        self._set_aside(Act.SUSPEND, now)
         return "Suspended."
 
     def undo(self, now: float) -> str:
@@ -185,6 +185,10 @@ class Study(Session):
     def _entry(self, act: Act, now: float, *details: int) -> Entry:
         card_id = self._current().stored.id
         return Entry(card_id, int(now * 1000), self.collection.day(now), act, *details)
+
+    def _set_aside(self, act: Act, now: float) -> None:
+        self._finish(log.record(self.collection.db, [self._entry(act, now)]), now)
+        self._queue = None  # a sibling, or a card past the limit, can now take its place
 
     def _finish(self, operation: int, now: float) -> None:
         self._operations.append(operation)

@@ -46,6 +46,15 @@ def test_decks_come_in_the_order_that_a_person_would_sort_their_names(open_home,
     assert go_through(Study(open_home(), EVERYTHING), NOON) == names
 
 
+@pytest.mark.parametrize("act", [Study.bury, Study.suspend])
+def test_a_card_that_is_set_aside_makes_way_for_its_sibling(open_home, write_deck, act):
+    write_deck("## gato\ncat\n<!-- reverse -->")
+    study = Study(open_home(), EVERYTHING)
+    study.advance(NOON)
+    act(study, NOON)
+    assert study.advance(NOON).faces.front == "cat"
+
+
 def test_the_review_limit_holds_until_it_is_lifted(open_home, write_deck):
     write_deck(numbered(5))
     collection = open_home("reviews_per_day = 2")
