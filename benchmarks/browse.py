@@ -14,7 +14,7 @@ from benchmarks.measure import FLASHNN, Row, Terminal, medians, run
 from benchmarks.transfer import anki_collection, empty_folder
 from flashnn.home import Home
 from flashnn.store.collection import Collection, open_collection
-from flashnn.store.search import CACHE_FILE, Search
+from flashnn.store.search.finding import CACHE_FILE, Search
 
 # Each reads the same in Anki, which by default heeds accents and so has less to do.
 QUERIES = {

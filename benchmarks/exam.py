@@ -13,9 +13,9 @@ import numpy as np
 
 from benchmarks.learners import FIRST_DAY, true_parameters
 from benchmarks.measure import Row
-from flashnn.memory.exam import Cards, priorities
-from flashnn.memory.exam_rehearsal import Learner, ordinary, rehearse
-from flashnn.memory.exam_steps import with_one_step
+from flashnn.memory.exam.priorities import Cards, priorities
+from flashnn.memory.exam.rehearsal import Learner, ordinary, rehearse
+from flashnn.memory.exam.steps import with_one_step
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.settings import Settings
 

@@ -6,7 +6,7 @@ from flashnn.cli.output import json_option, print_json, say, warn
 from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
 from flashnn.practice.listing import CardRows, headline
 from flashnn.store.cards import list_cards
-from flashnn.store.search_query import no_match_text
+from flashnn.store.search.query import no_match_text
 
 
 @click.command("cards", cls=QueryCommand, epilog=QUERY_HELP)

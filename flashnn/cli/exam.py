@@ -8,11 +8,11 @@ from flashnn.cli.opening import opened
 from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say
 from flashnn.errors import UsageError
-from flashnn.practice import exam_plans
+from flashnn.practice.exam import plans as exam_plans
 from flashnn.store.exams import Plan, standing_plans
 
 if TYPE_CHECKING:
-    from flashnn.practice.exam_report import Report
+    from flashnn.practice.exam.report import Report
 
 
 @click.command("exam")
@@ -51,7 +51,7 @@ def command(
     else:
         plans = standing_plans(collection.db, today)
 
-    from flashnn.practice.exam_report import report_on
+    from flashnn.practice.exam.report import report_on
 
     reports = [report_on(collection, plan, now) for plan in plans]
     if as_json:
@@ -64,7 +64,7 @@ def command(
 
 
 def _report_text(report: "Report", today: int) -> str:
-    from flashnn.practice.exam_report import outlook_text, percent, warnings_of
+    from flashnn.practice.exam.report import outlook_text, percent, warnings_of
 
     lines = [f"Exam on {exam_plans.plan_text(report.plan, today)}"]
     if report.topics:

@@ -44,7 +44,7 @@ def chosen_scope(collection: Collection, query: Sequence[str], topics: Sequence[
     scope = scope_of(collection.db, topics)
     if not query:
         return scope
-    from flashnn.store.search import Search
+    from flashnn.store.search.finding import Search
 
     found = Search(collection).find(" ".join(query), time.time())
     return scope._replace(card_ids=frozenset(found.tolist()))

@@ -49,7 +49,7 @@ def command(
         quiz_plainly(quiz)
         return
     from flashnn.ui.app import FlashnnApp
-    from flashnn.ui.quiz import QuizScreen
+    from flashnn.ui.quiz.screen import QuizScreen
 
     FlashnnApp(lambda: QuizScreen(quiz), collection.settings.theme).run()
     if quiz.results:

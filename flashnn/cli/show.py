@@ -10,7 +10,7 @@ from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argu
 from flashnn.store.cards import StoredCard, list_cards
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
-from flashnn.store.search_query import no_match_text
+from flashnn.store.search.query import no_match_text
 from flashnn.text import inert
 
 WIDEST = 88

@@ -16,7 +16,7 @@ from flashnn.store.due import Waiting, load_by_day
 from flashnn.store.exams import standing_plans
 
 if TYPE_CHECKING:
-    from flashnn.practice.exam_day import ExamDay
+    from flashnn.practice.exam.day import ExamDay
 
 MORE_NEW = 10
 MORE_REVIEWS = 50
@@ -26,7 +26,7 @@ def exam_day(collection: Collection, scope: Scope, now: float) -> "ExamDay | Non
     """None unless an exam plan covers some of the scope."""
     if not (plans := standing_plans(collection.db, collection.day(now))):
         return None
-    from flashnn.practice.exam_day import ExamDay
+    from flashnn.practice.exam.day import ExamDay
 
     exams = ExamDay(collection, scope, now, plans)
     return exams if exams.planned.deck_ids else None

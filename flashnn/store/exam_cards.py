@@ -16,7 +16,7 @@ from flashnn.store.topics import deck_topics
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from flashnn.memory.exam import Cards
+    from flashnn.memory.exam.priorities import Cards
 
 _ANSWER = f"act = {Act.ANSWER:d} AND NOT undone"
 
@@ -38,7 +38,7 @@ def load_material(db: sqlite3.Connection, scope: Scope) -> Material:
     """The cards that are not suspended, in deck order."""
     import numpy as np
 
-    from flashnn.memory.exam import Cards
+    from flashnn.memory.exam.priorities import Cards
 
     query = f"""
         SELECT id, deck_id, line, {", ".join(Cards._fields)} FROM cards c

@@ -20,8 +20,8 @@ from flashnn.store.cards import EVERYTHING, StoredCard, load_card
 from flashnn.store.collection import Collection
 from flashnn.store.database import outside_changes
 from flashnn.store.deck_files import path_of
-from flashnn.store.search import Search
-from flashnn.store.search_query import no_match_text, term_for
+from flashnn.store.search.finding import Search
+from flashnn.store.search.query import no_match_text, term_for
 from flashnn.text import inert, plural
 from flashnn.ui import card_keys
 from flashnn.ui.chores import keep_fresh

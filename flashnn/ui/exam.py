@@ -15,8 +15,8 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Static
 from textual.worker import Worker, WorkerState
 
-from flashnn.practice.exam_plans import cancel_plans, plan_text, set_plan
-from flashnn.practice.exam_report import (
+from flashnn.practice.exam.plans import cancel_plans, plan_text, set_plan
+from flashnn.practice.exam.report import (
     Recall,
     Report,
     outlook_text,
@@ -24,7 +24,7 @@ from flashnn.practice.exam_report import (
     report_on,
     warnings_of,
 )
-from flashnn.practice.exam_time import course_of
+from flashnn.practice.exam.time import course_of
 from flashnn.practice.study import Study
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection

@@ -13,7 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
 from flashnn.errors import FlashnnError
-from flashnn.practice.exam_plans import USUAL_MINUTES, set_plan
+from flashnn.practice.exam.plans import USUAL_MINUTES, set_plan
 from flashnn.store.collection import Collection
 from flashnn.store.exams import Plan
 from flashnn.text import inert

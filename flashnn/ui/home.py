@@ -70,7 +70,7 @@ class HomeScreen(Screen[None]):
         study = Study(self.collection, EVERYTHING)
         lines = [Content(today_text(study, now))]
         if plans := standing_plans(self.collection.db, self._day):
-            from flashnn.practice.exam_plans import standing_text
+            from flashnn.practice.exam.plans import standing_text
 
             lines.append(Content.styled(inert(standing_text(plans, self._day)), "$primary"))
         if problems := study.problems_notice():

@@ -13,7 +13,7 @@ class Place(NamedTuple):
 
 
 PLACES = (
-    Place("z", "Quiz", "Take a quiz on the topic", "quiz:open_quiz"),
+    Place("z", "Quiz", "Take a quiz on the topic", "quiz.screen:open_quiz"),
     Place("b", "Browse", "Browse and search the cards", "browse:open_browser"),
     Place("a", "Add", "Add a card", "card_form:open_add"),
     Place("i", "Import", "Import a deck from a file or a folder", "import_screen:ImportScreen"),

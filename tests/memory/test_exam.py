@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.exam import plan, trial, usual, weakest_first
-from flashnn.memory.exam import Cards, priorities
-from flashnn.memory.exam_forecast import Forecaster
-from flashnn.memory.exam_steps import with_one_step
+from flashnn.memory.exam.forecast import Forecaster
+from flashnn.memory.exam.priorities import Cards, priorities
+from flashnn.memory.exam.steps import with_one_step
 from flashnn.memory.parameters import DEFAULT_PARAMETERS as W
 from flashnn.settings import Settings
 

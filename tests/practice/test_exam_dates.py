@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from flashnn.errors import UsageError
-from flashnn.practice.exam_dates import read_day
+from flashnn.practice.exam.dates import read_day
 
 TODAY = date(2027, 1, 4).toordinal()
 

@@ -12,8 +12,8 @@ from benchmarks.learners import true_parameters
 from flashnn.memory import fsrs
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.memory.progress import Act, Entry, Rating
-from flashnn.practice.exam_plans import cancel_plans, set_plan
-from flashnn.practice.exam_report import report_on, warnings_of
+from flashnn.practice.exam.plans import cancel_plans, set_plan
+from flashnn.practice.exam.report import report_on, warnings_of
 from flashnn.practice.study import Study
 from flashnn.practice.summary import outlook
 from flashnn.store import log
@@ -264,7 +264,7 @@ from flashnn.practice.study import Study
 from flashnn.store.cards import EVERYTHING
 from flashnn.store.collection import open_collection
 assert Study(open_collection(), EVERYTHING).advance(time.time())
-print("flashnn.practice.exam_day" in sys.modules, "numpy" in sys.modules)"""
+print("flashnn.practice.exam.day" in sys.modules, "numpy" in sys.modules)"""
 
     def launch():
         return subprocess.check_output([sys.executable, "-c", script], text=True).strip()

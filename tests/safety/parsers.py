@@ -14,8 +14,8 @@ from flashnn.formats.html import to_markdown
 from flashnn.practice.grading.grade import grade
 from flashnn.render import markdown
 from flashnn.render.math import formula
-from flashnn.store.search_query import parse_query
-from flashnn.store.search_text import deck_text, folded
+from flashnn.store.search.query import parse_query
+from flashnn.store.search.text import deck_text, folded
 
 
 class Parser(NamedTuple):

@@ -6,10 +6,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from flashnn.memory.progress import Act, Entry, Phase
-from flashnn.store import log, search, search_scan
+from flashnn.store import log
 from flashnn.store.cards import list_cards, load_cards
-from flashnn.store.search import CACHE_FILE, Search
-from flashnn.store.search_scan import Texts
+from flashnn.store.search import finding, scan
+from flashnn.store.search.finding import CACHE_FILE, Search
+from flashnn.store.search.scan import Texts
 
 DECK = r"""---
 aliases: [convnet]
@@ -126,15 +127,15 @@ def test_any_text_is_a_query_and_a_minus_gives_the_other_cards(find):
 def test_the_scan_agrees_with_pythons_in(texts, needle, every):
     among = np.arange(len(texts)) % every == 0
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(search_scan, "STRETCH", 16)
+        patch.setattr(scan, "STRETCH", 16)
         found = Texts("".join(f"{t}\0" for t in texts).encode()).holding(needle.encode(), among)
     assert found.tolist() == [needle in text and ok for text, ok in zip(texts, among, strict=True)]
 
 
 def test_only_changed_decks_are_read_again(find, collection, write_deck, monkeypatch):
     assert find("run") == "EA"
-    read, real = [], search.deck_text
-    monkeypatch.setattr(search, "deck_text", lambda texts: read.extend(texts) or real(texts))
+    read, real = [], finding.deck_text
+    monkeypatch.setattr(finding, "deck_text", lambda texts: read.extend(texts) or real(texts))
     write_deck("## E walk\nがき", "deep nets.md")
     collection.refresh()
     assert (find("run"), find("walk"), read) == ("A", "E", ["## E walk\nがき"])
@@ -146,7 +147,7 @@ def test_a_damaged_cache_changes_nothing(find, home_folder):
 
 
 def test_tags_in_a_deck_that_is_read_in_pieces(find, monkeypatch):
-    monkeypatch.setattr(search, "CARDS_AT_ONCE", 1)
+    monkeypatch.setattr(finding, "CARDS_AT_ONCE", 1)
     assert (find("tag:example"), find("code")) == ("B", "D")
 
 

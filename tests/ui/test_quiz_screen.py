@@ -7,7 +7,7 @@ from flashnn.store.cards import EVERYTHING
 from flashnn.store.quiz import quiz_scores
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen
-from flashnn.ui.quiz import QuizScreen
+from flashnn.ui.quiz.screen import QuizScreen
 
 TYPED = "## Which [bold]word?\nquod erat\n<!-- accept: qed -->\n<!-- demo: slope -->\n"
 LONG = f"## Why?\n{'Because of this and that. ' * 5}\n"

@@ -14,7 +14,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from flashnn.practice.listing import short_topic
-from flashnn.store.search import CardIds
+from flashnn.store.search.finding import CardIds
 
 STATUS_WIDTH = 10
 

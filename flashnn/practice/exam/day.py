@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from typing import Any
 
-from flashnn.memory.exam_steps import ANSWERS_TO_LEARN, with_one_step
+from flashnn.memory.exam.steps import ANSWERS_TO_LEARN, with_one_step
 from flashnn.memory.progress import Phase
-from flashnn.practice.exam_time import (
+from flashnn.practice.exam.time import (
     QUICKEST_SECONDS,
     Course,
     count_done,
@@ -142,7 +142,7 @@ class ExamDay:
         ).hexdigest()
         ranking: list[int] | None = self._notes()["rankings"].get(key)
         if ranking is None:
-            from flashnn.memory.exam import priorities
+            from flashnn.memory.exam.priorities import priorities
 
             ids, _, cards = exam_cards.load_material(self.db, scope)
             answers = course.plan.minutes * 60 / seconds_per_answer(self.db)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from flashnn.store.search_text import END
+from flashnn.store.search.text import END
 
 Mask = NDArray[np.bool_]
 

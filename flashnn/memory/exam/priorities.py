@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
-from flashnn.memory.exam_steps import ANSWERS_TO_LEARN
+from flashnn.memory.exam.steps import ANSWERS_TO_LEARN
 from flashnn.memory.fsrs import AGAIN, GOOD, Values
 
 Places = NDArray[np.intp]  # of cards, in a `Cards`

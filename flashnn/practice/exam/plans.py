@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import date
 
 from flashnn.errors import FlashnnError, UsageError
-from flashnn.practice.exam_dates import distance_text, read_day
-from flashnn.practice.exam_time import course_of
+from flashnn.practice.exam.dates import distance_text, read_day
+from flashnn.practice.exam.time import course_of
 from flashnn.practice.wording import date_text
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction

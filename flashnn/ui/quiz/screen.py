@@ -21,8 +21,8 @@ from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
 from flashnn.store.topics import scope_of
 from flashnn.ui.chores import preload
-from flashnn.ui.quiz_banner import Banner
-from flashnn.ui.quiz_sheet import QuizSheet
+from flashnn.ui.quiz.banner import Banner
+from flashnn.ui.quiz.sheet import QuizSheet
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 
@@ -107,7 +107,7 @@ class QuizScreen(Screen[None]):
         if unsettled := next((r for r in self.quiz.results if r.is_open), None):
             self._show_feedback(unsettled)
         elif self.quiz.results or self.quiz.timed_out:
-            from flashnn.ui.quiz_results import ResultsScreen
+            from flashnn.ui.quiz.results import ResultsScreen
 
             self.app.push_screen(ResultsScreen(self.quiz, self._reviewed), self._after_results)
         else:

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
-from flashnn.memory.exam import Cards, Places, priorities
-from flashnn.memory.exam_rehearsal import Learner, Policy, ordinary, rehearse
-from flashnn.memory.exam_steps import with_one_step
+from flashnn.memory.exam.priorities import Cards, Places, priorities
+from flashnn.memory.exam.rehearsal import Learner, Policy, ordinary, rehearse
+from flashnn.memory.exam.steps import with_one_step
 from flashnn.settings import Settings
 
 SAMPLE = 2000  # a larger plan is thinned to this many cards, and a smaller one repeated

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
-from flashnn.memory.exam import Cards, Places
+from flashnn.memory.exam.priorities import Cards, Places
 from flashnn.memory.fsrs import AGAIN, EASY, GOOD, HARD
 from flashnn.settings import Settings
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from flashnn.memory.exam_forecast import ROUND_MINUTES, Forecast, Forecaster
-from flashnn.practice.exam_time import count_done, course_of, seconds_per_answer, seconds_spent
+from flashnn.memory.exam.forecast import ROUND_MINUTES, Forecast, Forecaster
+from flashnn.practice.exam.time import count_done, course_of, seconds_per_answer, seconds_spent
 from flashnn.store import log
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection

@@ -15,9 +15,9 @@ from flashnn.errors import UsageError
 from flashnn.store.cards import DECK_ORDER
 from flashnn.store.collection import Collection
 from flashnn.store.database import among
-from flashnn.store.search_query import STATES, Term, parse_query
-from flashnn.store.search_scan import Mask, Texts
-from flashnn.store.search_text import DeckText, TextCache, deck_text, folded
+from flashnn.store.search.query import STATES, Term, parse_query
+from flashnn.store.search.scan import Mask, Texts
+from flashnn.store.search.text import DeckText, TextCache, deck_text, folded
 from flashnn.store.topics import scope_of
 
 CardIds = NDArray[np.int64]

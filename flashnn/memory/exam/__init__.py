@@ -1,0 +1,1 @@
+"""Scheduling toward the day of an exam, and forecasts of recall on it."""

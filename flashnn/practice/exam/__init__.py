@@ -1,0 +1,1 @@
+"""Exam plans: setting one, a day's study under it, and its report."""

@@ -1,0 +1,1 @@
+"""Search: the query language, the text that it reads, and finding the cards."""
