@@ -8,6 +8,7 @@ from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cli.output import json_option, print_json, say, warn
 from flashnn.config import load_settings
 from flashnn.home import find_home
+from flashnn.parallel import in_parallel
 from flashnn.practice.check import check_deck
 from flashnn.store.deck_files import find_deck_files, markdown_files, missing_folders
 from flashnn.text import plural
@@ -18,7 +19,9 @@ from flashnn.text import plural
 @json_option
 def command(paths: tuple[Path, ...], as_json: bool) -> None:
     """Report problems in decks: those given, or else all that you study."""
-    checked = {file: check_deck(file) for file in _files(paths)}
+    files = _files(paths)
+    with in_parallel(check_deck, files) as results:
+        checked = dict(zip(files, results, strict=True))
     problems = [(file, problem) for file, (_, found) in checked.items() for problem in found]
     errors = sum(problem.is_error for _, problem in problems)
     if as_json:
