@@ -14,6 +14,7 @@ from flashnn.store.many_rows import ROWS_AT_ONCE, cache_of, values_for
 Integers = NDArray[np.int64]
 
 PIECE = 100_000  # rows
+SORTING_THREADS = 2
 _LAST_ID = 2**63 - 1
 
 
@@ -96,6 +97,7 @@ def indexes_rebuilt(db: sqlite3.Connection, table: str, adding: int) -> Iterator
     for name, _ in indexes:
         db.execute(f"DROP INDEX {name}")
     yield
+    db.execute(f"PRAGMA threads = {SORTING_THREADS}")
     for _, create in indexes:
         # SQLite sorts in runs the size of its cache, and small ones fit the processor's.
         with cache_of(db, 2000):
