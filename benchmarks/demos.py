@@ -6,7 +6,6 @@ For some demos only, in CPU time: python -m benchmarks.demos NAME...
 
 import asyncio
 import gc
-import os
 import random
 import statistics
 import sys
@@ -15,8 +14,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the flashnn command does
 
 import numpy as np
 from textual import events

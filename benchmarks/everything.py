@@ -63,8 +63,8 @@ def timings(original: Path, scratch: Path) -> Iterator[tuple[str, float]]:
     for line in (
         "topics",
         "cards --json",
-        "cards bace",
-        "show bace",
+        "cards adam",
+        "show adam",
         "check",
         "study --plain",
         "quiz --plain",

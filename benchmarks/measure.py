@@ -49,7 +49,8 @@ class Cost(NamedTuple):
 
 def environment(home: Path) -> dict[str, str]:
     chosen = {"FLASHNN_HOME": str(home), "TERM": "xterm-256color", "COLORTERM": "truecolor"}
-    return {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"} | chosen
+    unwanted = ("PYTHONDONTWRITEBYTECODE", "OPENBLAS_NUM_THREADS", "TEXTUAL_FPS")
+    return {name: value for name, value in os.environ.items() if name not in unwanted} | chosen
 
 
 def run(command: Sequence[object], home: Path) -> Cost:

@@ -60,10 +60,16 @@ def flashnn(ctx: click.Context) -> None:
         open_home()
 
 
-def main() -> None:
+def tune_process() -> None:
+    """Call it before NumPy or Textual is imported."""
     # One thread is fastest on arrays this small, and a pool of them slows NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # a key just after a frame waits for the next
     gc.set_threshold(50_000)  # by default, a tenth of the launch goes to finding no garbage
+
+
+def main() -> None:
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe's encoding may lack σ or ×
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
