@@ -20,7 +20,7 @@ from flashnn.home import Home
 from flashnn.memory.progress import Act
 from flashnn.store.locks import exclusive
 
-ROUNDS = 3
+ROUNDS = 5
 
 Measure = Callable[[Sequence[object], Path], Cost]
 Trial = Callable[[Measure], Cost]

@@ -30,7 +30,9 @@ def from_html(cell: str) -> str:
 
 
 def shows_html(text: str) -> bool:
-    return bool("<" in text and _MARKUP.search(text)) or any(sign in text for sign in _OF_ANKI)
+    # A search for one character is many times quicker than one for several.
+    of_anki = (sign[0] in text and sign in text for sign in _OF_ANKI)
+    return bool("<" in text and _MARKUP.search(text)) or any(of_anki)
 
 
 def from_either(cell: str) -> str:

@@ -13,8 +13,8 @@ from flashnn.store.note_rows import outline_of
 
 def with_checksums(earlier: str, sections: Iterable[str]) -> str:
     """For `Origin.checksums`."""
-    checksums = set(map(crc32, map(str.encode, sections))).union(_read(earlier))
-    return array("I", checksums).tobytes().hex()
+    checksums = map(crc32, map(str.encode, sections))
+    return array("I", {*checksums, *_read(earlier)} if earlier else checksums).tobytes().hex()
 
 
 def _read(checksums: str) -> Iterable[int]:
