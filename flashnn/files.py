@@ -17,9 +17,15 @@ _SEVEN_BIT = ["utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"
 
 def read_text(path: Path) -> str:
     """The file's text, whatever its encoding, with every line ending in a line feed."""
+    return text_and_encoding(path)[0]
+
+
+def text_and_encoding(path: Path) -> tuple[str, str]:
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise FlashnnError(f"{path} is larger than {MAX_TEXT_BYTES >> 20} MiB. Split it.")
-    return decoded(path.read_bytes(), path)
+    data = path.read_bytes()
+    encoding = encoding_of(data)
+    return decoded(data, path, encoding), encoding
 
 
 def encoding_of(data: bytes) -> str:
@@ -34,9 +40,9 @@ def encoding_of(data: bytes) -> str:
     return found["encoding"] or "utf-8"
 
 
-def decoded(data: bytes, path: Path) -> str:
+def decoded(data: bytes, path: Path, encoding: str = "") -> str:
     try:
-        text = data.decode(encoding_of(data))
+        text = data.decode(encoding or encoding_of(data))
     except UnicodeError:
         raise FlashnnError(f"{path} is not text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -23,7 +23,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from flashnn.cards.note import Note
-from flashnn.files import read_text
+from flashnn.files import text_and_encoding
 from flashnn.memory.progress import Phase
 
 if TYPE_CHECKING:
@@ -64,6 +64,7 @@ class SourceFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.encoding = ""  # known once `text` has been read
 
     @cached_property
     def head(self) -> bytes:
@@ -73,7 +74,8 @@ class SourceFile:
     @cached_property
     def text(self) -> str:
         """Raises FlashnnError if the file is not text; in `claim`, that counts as NO."""
-        return read_text(self.path)
+        text, self.encoding = text_and_encoding(self.path)
+        return text
 
 
 class Skip(NamedTuple):

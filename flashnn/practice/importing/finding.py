@@ -61,6 +61,12 @@ def read_source(path: Path, format_name: str, options: Options) -> tuple[str, So
         why = "it is a database; in Anki, use File > Export to make an .apkg or .colpkg"
         return "database", Source(path, why_empty=why)
     if name := format_name or detect(file):
-        return name, reader_of(name).read(file, options)
+        source = reader_of(name).read(file, options)
+        if file.encoding and not file.encoding.lower().startswith(("ascii", "utf")):
+            source.notices.append(
+                f"It does not say its encoding, and was read as {file.encoding}. "
+                "If letters come out wrong, save it as UTF-8 and import it again."
+            )
+        return name, source
     why = "its format is not known; set one with --format" if file.text.strip() else "it is empty"
     return "unknown", Source(path, why_empty=why)

@@ -185,3 +185,11 @@ def test_a_schedule_in_a_text_file_becomes_the_cards_due_date(source, run, colle
         assert (first.due_day, first.due_day - first.last_day) == (date(2027, 1, 9).toordinal(), 4)
         assert second.phase == Phase.NEW
     assert collection.db.execute("SELECT count(*) FROM log").fetchone() == (1,)
+
+
+def test_only_a_guessed_encoding_is_named(run, tmp_path, configure):
+    configure()
+    for encoding, is_guessed in (("utf-8", False), ("utf-16", False), ("cp1252", True)):
+        table = tmp_path / f"{encoding}.csv"
+        table.write_text("front,back\nl’été,summer\nélève,pupil\n", encoding)
+        assert ("was read as" in run("import", table, "--dry-run").out) == is_guessed
