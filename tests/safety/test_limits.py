@@ -2,6 +2,7 @@
 
 import os
 import resource
+import struct
 from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -13,10 +14,11 @@ from flashnn.cards import deck, gaps, lists, reader
 from flashnn.demos import knobs, presets
 from flashnn.errors import FlashnnError
 from flashnn.files import MAX_TEXT_BYTES
-from flashnn.formats import html
-from flashnn.formats.anki import package, templates
+from flashnn.formats import html, zips
+from flashnn.formats.anki import occlusion, package, templates
 from flashnn.formats.tables import workbook
 from flashnn.practice.grading import grade
+from flashnn.practice.importing import finding
 from flashnn.render import blocks, code, markdown, parse, picture
 from flashnn.render.math import formula, parser
 from tests.safety.processes import flashnn, limit
@@ -72,7 +74,25 @@ def zstd_bomb(path):
     zipped(path, {"collection.anki21b": package.zstd.compress(bytes(2**20)) * 5000})
 
 
+def crowded(path):
+    """One file that is listed again and again, which is far quicker to write than as many."""
+    zipped(path, {"collection.anki2": ""})
+    data = path.read_bytes()
+    start, end = data.index(b"PK\1\2"), data.index(b"PK\5\6")
+    listed = data[start:end] * (zips.MAX_DIRECTORY_BYTES // (end - start) + 1)
+    last = data[end : end + 12] + struct.pack("<I", len(listed)) + data[end + 16 :]
+    path.write_bytes(data[:start] + listed + last)
+
+
+def long_media_list(path):
+    media = package.zstd.compress(bytes(2**20)) * ((package.MAX_LIST_BYTES >> 20) + 1)
+    zipped(path, {"collection.anki21b": "", "media": media})
+
+
 REFUSED_FILES = {
+    "crowded.apkg": (crowded, "too many files"),
+    "crowded.xlsx": (crowded, "too many files"),
+    "media.apkg": (long_media_list, "past the limit"),
     "long.csv": (partial(hollow, size=MAX_TEXT_BYTES + 1), "512 MiB"),
     "wide.xlsx": (far_cell, "20,000,000 cells"),
     "packed.xlsx": (
@@ -92,6 +112,16 @@ def test_a_file_past_a_limit_is_not_imported(home, tmp_path, name):
     make, cause = REFUSED_FILES[name]
     make(tmp_path / name)
     assert capped(home, "import", tmp_path / name).says(name, cause)
+
+
+def test_a_folder_of_too_many_files_is_refused_whatever_they_are(home, tmp_path):
+    (folder := tmp_path / "crowd").mkdir()
+    for number in range(finding.MAX_FILES + 1):
+        if number % 10_000 == 0:  # links are quicker to make than files, but one takes only so many
+            (first := folder / f"{number}.c").touch()
+        else:
+            os.link(first, f"{folder}/{number}.c")
+    assert capped(home, "import", folder).says("over 100,000 files")
 
 
 def test_a_huge_deck_and_a_backup_larger_than_the_disk_are_not_read(home, tmp_path):
@@ -155,6 +185,9 @@ def pictures_past_their_limits(folder):
     Image.new("1", (1, 1)).save(folder / "dot.png")
     assert shown("![](heavy.png)\n\n![](wide.png)").count("too large to draw") == 2
     assert shown("![](dot.png)\n\n" * 500).count("▀") == blocks.MAX_PICTURES
+    for name, is_masked in (("dot.png", True), ("wide.png", False)):
+        pieces = [(folder / name).read_bytes()]
+        assert bool(occlusion.masked(pieces.copy, occlusion.Mask(name, [], "1", True))) == is_masked
 
 
 def test_a_text_past_a_limit_is_shown_plainly_or_refused(tmp_path):

@@ -1,4 +1,5 @@
 import pytest
+from textual.events import Paste
 
 from flashnn.practice.study import Study
 from flashnn.store.cards import EVERYTHING, list_cards
@@ -8,6 +9,7 @@ from flashnn.ui.browse import BrowseScreen
 from flashnn.ui.home import HomeScreen
 from flashnn.ui.study import StudyScreen
 from flashnn.ui.widgets.card_list import CardList
+from flashnn.ui.widgets.search_box import SearchBox
 
 DECK = "## [bold]Cat?\nMiaow ![](cat.png)\n\n## Dog?\nWoof\n\n## Cow?\nMoo\n"
 
@@ -111,3 +113,11 @@ async def test_study_opens_only_media_in_view_and_reaches_the_browser(
         await pilot.press("o", "space", "o")
         assert opened == ["cat.png"]
         assert "Dog?" in await settled(pilot, "slash", "enter", "s", "q")
+
+
+async def test_a_huge_paste_does_not_enter_the_search_box(deck, collection):
+    async with FlashnnApp(lambda: BrowseScreen(collection)).run_test() as pilot:
+        await settled(pilot, "d")
+        pilot.app.post_message(Paste("cat " * 250_000))
+        await settled(pilot)
+        assert 0 < len(pilot.app.screen.query_one(SearchBox).value) <= 500

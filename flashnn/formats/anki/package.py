@@ -18,6 +18,7 @@ from zipfile import BadZipFile, ZipFile
 from flashnn.errors import FlashnnError
 from flashnn.formats.anki import protobuf
 from flashnn.formats.source import Opener
+from flashnn.formats.zips import ZipInput
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -27,7 +28,6 @@ else:
 # The newest comes first. Beside it, the oldest is a decoy that tells old programs to upgrade.
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 
-MAX_ENTRIES = 1_000_000
 MAX_FILE_BYTES = 4 * 2**30
 MAX_TOTAL_BYTES = 64 * 2**30
 MAX_LIST_BYTES = 256 * 2**20
@@ -53,10 +53,8 @@ def reading(path: Path) -> Iterator[None]:
 class Package:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._zip = ZipFile(path)
+        self._zip = ZipInput(path)
         entries = self._zip.infolist()
-        if len(entries) > MAX_ENTRIES:
-            raise self._too_large(f"holds more than {MAX_ENTRIES:,} files")
         self._room = min(MAX_TOTAL_BYTES, _allowance(path.stat().st_size))
         if sum(entry.file_size for entry in entries) > self._room:
             raise self._too_large(f"unpacks to more than {self._room >> 20:,} MiB")

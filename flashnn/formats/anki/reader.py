@@ -1,17 +1,20 @@
 """Recognises an Anki package, .apkg or .colpkg, of any generation."""
 
+from flashnn.errors import FlashnnError
 from flashnn.formats.source import Claim, Options, Source, SourceFile
 
 
 def claim(file: SourceFile) -> Claim:
     if file.head.startswith(b"PK"):
-        from zipfile import BadZipFile, ZipFile
+        from zipfile import BadZipFile
+
+        from flashnn.formats.zips import ZipInput
 
         try:
-            with ZipFile(file.path) as package:
+            with ZipInput(file.path) as package:
                 if any(name.startswith("collection.anki2") for name in package.namelist()):
                     return Claim.CERTAIN
-        except (BadZipFile, NotImplementedError, ValueError):
+        except (FlashnnError, BadZipFile, NotImplementedError, ValueError):
             pass
     # Named as one, it is a damaged one, and never text to be made into cards.
     return Claim.CERTAIN if file.path.suffix.lower() in (".apkg", ".colpkg") else Claim.NO

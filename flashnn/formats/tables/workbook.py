@@ -14,6 +14,7 @@ from flashnn.formats.tables.columns import UnclearColumns
 from flashnn.formats.tables.headers import is_number, named_header
 from flashnn.formats.tables.records import Row
 from flashnn.formats.tables.table import Table, add_table
+from flashnn.formats.zips import ZipInput
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -90,7 +91,7 @@ def _sheets(file: SourceFile) -> tuple[dict[str, list[Row]], list[str]]:
 
 def _check_size(file: SourceFile) -> None:
     """The library holds a sheet as one rectangle, and ends the program if that does not fit."""
-    with zipfile.ZipFile(file.path) as archive:
+    with ZipInput(file.path) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise FlashnnError(
                 f"{file.path} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB. Split it."

@@ -29,8 +29,6 @@ def files_in(paths: Sequence[Path], skipped: list[Skip]) -> list[Wanted]:
             raise FlashnnError(f"{path} is not an ordinary file. Save its text to one.")
         for file in _walk(path, skipped) if path.is_dir() else [Wanted(path)]:
             wanted.setdefault(file.path.resolve(), file)
-            if len(wanted) + len(skipped) > MAX_FILES:
-                raise FlashnnError(f"{path} holds over {MAX_FILES:,} files. Name a smaller folder.")
     return list(wanted.values())
 
 
@@ -38,12 +36,13 @@ def _walk(top: Path, skipped: list[Skip]) -> Iterator[Wanted]:
     def unreadable(error: OSError) -> None:
         skipped.append(Skip(error.filename, f"it cannot be read: {error.strerror}"))
 
-    inside = top.resolve()
+    inside, count = top.resolve(), 0
     for folder, folders, names in os.walk(top, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not is_passed_over(name))
-        for path in (Path(folder, name) for name in sorted(names) if not is_passed_over(name)):
-            if is_media(path.name):
-                continue
+        names = [name for name in names if not is_passed_over(name) and not is_media(name)]
+        if (count := count + len(names)) > MAX_FILES:
+            raise FlashnnError(f"{top} holds over {MAX_FILES:,} files. Name a smaller folder.")
+        for path in (Path(folder, name) for name in sorted(names)):
             if path.suffix.lower() not in _IN_FOLDERS.split():
                 skipped.append(Skip(str(path), "not a usual deck file; name it to import it"))
             elif not path.is_file() or not path.resolve().is_relative_to(inside):
