@@ -40,9 +40,9 @@ def encoding_of(data: bytes) -> str:
     return found["encoding"] or "utf-8"
 
 
-def decoded(data: bytes, path: Path, encoding: str = "") -> str:
+def decoded(data: bytes, path: Path, encoding: str) -> str:
     try:
-        text = data.decode(encoding or encoding_of(data))
+        text = data.decode(encoding)
     except UnicodeError:
         raise FlashnnError(f"{path} is not text. Save it as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -17,14 +17,14 @@ def command(query: tuple[str, ...], topics: tuple[str, ...], as_json: bool) -> N
     """List cards with their schedule."""
     collection = opened()
     scope = chosen_scope(collection, query, topics)
-    cards, row_of = list_cards(collection.db, scope), CardRows(collection).row
+    cards, rows = list_cards(collection.db, scope), CardRows(collection)
     if as_json:
-        print_json(list(map(row_of, cards)))
+        print_json(list(map(rows.row, cards)))
         return
-    row = None
+    stored = None
     for stored in cards:
-        row = row_of(stored)
-        due = "suspended" if row["suspended"] else (row["due"] or "new")[:10]
-        say(f"{due:<10}  {row['topic']}  {headline(stored.card)}")
-    if row is None:
+        progress = stored.progress
+        due = "suspended" if progress.suspended else (rows.due(progress) or "new")[:10]
+        say(f"{due:<10}  {stored.topic}  {headline(stored.card)}")
+    if stored is None:
         warn(no_match_text(collection.db, " ".join(query)))

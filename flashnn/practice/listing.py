@@ -9,7 +9,7 @@ from rich.cells import cell_len, set_cell_size
 from flashnn.cards.card import Card, Kind
 from flashnn.marks import unmarked
 from flashnn.memory.days import day_start
-from flashnn.memory.progress import Phase
+from flashnn.memory.progress import Phase, Progress
 from flashnn.render.markdown import one_line
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
@@ -58,7 +58,7 @@ class CardRows:
             "file": self._file(stored.deck_key),
             "line": stored.line,
             "phase": Phase(progress.phase).name.lower(),
-            "due": self._due(progress.due_day, progress.due_at) if progress.phase else None,
+            "due": self.due(progress),
             "reviews": progress.reviews,
             "lapses": progress.lapses,
             "stability": progress.stability or None,
@@ -66,6 +66,9 @@ class CardRows:
             "suspended": bool(progress.suspended),
             "leech": progress.lapses >= self._settings.leech_lapses,
         }
+
+    def due(self, progress: Progress) -> str | None:
+        return self._due(progress.due_day, progress.due_at) if progress.phase else None
 
     def _due_text(self, due_day: int, due_at: int) -> str:
         at = due_at or day_start(due_day, self._settings.rollover_hour)

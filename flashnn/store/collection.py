@@ -24,7 +24,8 @@ class Collection(NamedTuple):
         """Reads the decks that changed on disk, and says whether any did."""
         db, seen = self.db, outside_changes(self.db)
         files = find_deck_files(self.home, self.settings)
-        if not changes(db, files) and not journal.is_pending(db):
+        changed = changes(db, files)
+        if not changed and not journal.is_pending(db):
             return False
         from flashnn.store.indexing import index_decks
 
@@ -32,7 +33,8 @@ class Collection(NamedTuple):
             if journal.is_pending(db) or outside_changes(db) != seen:  # another window came first
                 journal.finish(db, self.home)
                 files = find_deck_files(self.home, self.settings)
-            index_decks(db, files, changes(db, files), {})
+                changed = changes(db, files)
+            index_decks(db, files, changed, {})
         return True
 
 

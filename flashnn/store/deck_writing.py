@@ -32,9 +32,10 @@ class DeckOnDisk:
         self.path = path
         self._found = self._bytes_now()
         data = opening.encode() if self._found is None else self._found
-        self.sections = parse_deck(decoded(data, path)).sections
+        detected = encoding_of(data)
+        self.sections = parse_deck(decoded(data, path, detected)).sections
         marked = (codec for mark, codec in _MARKED.items() if data.startswith(mark))
-        self._codec = next(marked, None) or encoding_of(data)
+        self._codec = next(marked, detected)
         if self._codec == "ascii":
             self._codec = "utf-8"
         self._text = data.decode(self._codec)
@@ -81,7 +82,7 @@ class DeckOnDisk:
             raise FlashnnError(
                 f"{self.path} is in {self._codec}, which cannot hold {letter!r}. {way_out}"
             ) from None
-        read_back = decoded(data, self.path)
+        read_back = decoded(data, self.path, encoding_of(data))
         if read_back.lstrip("\ufeff") != _LINE_END.sub("\n", text).lstrip("\ufeff"):
             raise FlashnnError(f"With this text, {self.path} would be misread. {way_out}")
         if [section.source for section in parse_deck(read_back).sections] != sources:

@@ -1,11 +1,6 @@
 """The tables. A change here needs a migration in alembic/, and a test holds the two together."""
 
-from collections.abc import Iterator
-from sqlite3 import Connection
-from typing import Any
-
 from sqlalchemy import (
-    ClauseElement,
     Column,
     Float,
     Index,
@@ -15,7 +10,6 @@ from sqlalchemy import (
     Text,
     text,
 )
-from sqlalchemy.dialects import sqlite
 
 metadata = MetaData()
 
@@ -110,10 +104,3 @@ meta = Table(
     Column("key", Text, primary_key=True),
     _words("value"),  # JSON
 )
-
-
-def rows(db: Connection, statement: ClauseElement) -> Iterator[Any]:
-    """Runs a composed query on the store's own connection, inside any open transaction."""
-    dialect = sqlite.dialect(paramstyle="named")
-    compiled = statement.compile(dialect=dialect, compile_kwargs={"render_postcompile": True})
-    return db.execute(str(compiled), compiled.params or {})

@@ -10,6 +10,7 @@ from flashnn.memory.progress import Act, Entry, Rating
 from flashnn.practice.listing import headline
 from flashnn.store.cards import EVERYTHING, Scope, StoredCard, load_cards
 from flashnn.store.collection import Collection
+from flashnn.store.hardest import hardest_cards
 from flashnn.store.memories import read_memory_log
 from flashnn.store.statistics import card_ids
 
@@ -53,8 +54,6 @@ class Lifetime(NamedTuple):
 
 
 def lifetime_of(collection: Collection, scope: Scope, period: range) -> Lifetime:
-    from flashnn.store.hardest import hardest_cards  # the quick figures do not wait for SQLAlchemy
-
     db = collection.db
     log = read_memory_log(db)
     if scope != EVERYTHING:
