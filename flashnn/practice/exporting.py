@@ -16,6 +16,7 @@ from flashnn.practice.listing import CardRows
 from flashnn.store import as_json, log
 from flashnn.store.cards import Scope, list_cards
 from flashnn.store.collection import Collection
+from flashnn.store.database import snapshot
 
 
 def export_cards(collection: Collection, scope: Scope, path: Path, now: float) -> int:
@@ -26,13 +27,9 @@ def export_cards(collection: Collection, scope: Scope, path: Path, now: float) -
         raise FlashnnError(f"{path} is a folder. Give the export another name.")
     db = collection.db
     query = f"SELECT count(*) FROM cards c WHERE present AND {scope.sql()}"
-    with bulk_work(db), replacing(path) as partial:
-        db.execute("BEGIN")  # one view of the collection, whatever another window does
-        try:
-            write(partial, collection, scope, now)
-            return int(db.execute(query).fetchone()[0])
-        finally:
-            db.rollback()
+    with bulk_work(db), replacing(path) as partial, snapshot(db):
+        write(partial, collection, scope, now)
+        return int(db.execute(query).fetchone()[0])
 
 
 def _write_package(path: Path, collection: Collection, scope: Scope, now: float) -> None:

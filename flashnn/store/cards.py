@@ -46,6 +46,12 @@ class StoredCard(NamedTuple):
     progress: Progress
 
 
+def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
+    """By deck id, in the order in which the decks are met."""
+    query = f"SELECT id, topic FROM decks d WHERE stamp != '' ORDER BY {DECK_ORDER}"
+    return dict(db.execute(query))
+
+
 def load_card(db: sqlite3.Connection, card_id: int) -> StoredCard | None:
     row = db.execute(f"{_SELECT} WHERE c.id = ? AND c.present = 1", (card_id,)).fetchone()
     return _stored(row) if row else None
@@ -65,7 +71,7 @@ def list_cards(db: sqlite3.Connection, scope: Scope = EVERYTHING) -> Iterator[St
         return
     # Deck by deck, so that the first card does not wait for all of them to be sorted.
     query = f"{_SELECT} WHERE c.deck_id = ? AND c.present = 1 ORDER BY {in_deck}"
-    for (deck_id,) in db.execute(f"SELECT id FROM decks d ORDER BY {DECK_ORDER}").fetchall():
+    for deck_id in deck_topics(db):
         if scope.deck_ids is None or deck_id in scope.deck_ids:
             yield from map(_stored, db.execute(query, (deck_id,)))
 

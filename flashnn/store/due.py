@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from flashnn.memory.progress import Act, Phase
-from flashnn.store.cards import DECK_ORDER, Scope
+from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.log import id_before_today
 
 # Before daily limits and the burying of siblings.
@@ -50,8 +50,7 @@ class DueCards:
 
     def new(self) -> Iterator[Waiting]:
         """In the order in which the decks teach them."""
-        decks = self.db.execute(f"SELECT id FROM decks d WHERE stamp != '' ORDER BY {DECK_ORDER}")
-        for (deck_id,) in decks.fetchall():
+        for deck_id in deck_topics(self.db):
             if self.scope.deck_ids is None or deck_id in self.scope.deck_ids:
                 yield from self._select("c.deck_id = :deck AND c.phase = 0", "c.line", deck_id)
 

@@ -7,11 +7,10 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from flashnn.memory.progress import Act, Phase
-from flashnn.store.cards import Scope
+from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.database import among
 from flashnn.store.due import Waiting
 from flashnn.store.log import id_before_today
-from flashnn.store.topics import deck_topics
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

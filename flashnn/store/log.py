@@ -40,6 +40,10 @@ def id_before_today(now: float) -> int:
     return entry_id(int((now - 2 * 86400) * 1000), 0)
 
 
+def last_id(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT coalesce(max(id), 0) FROM log").fetchone()[0])
+
+
 def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
     """Appends entries for distinct cards as one undoable operation, and returns its number."""
     import numpy as np
@@ -47,9 +51,8 @@ def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
     from flashnn.memory.replay import advance
 
     with transaction(db):
-        (last,) = db.execute("SELECT coalesce(max(id), 0) FROM log").fetchone()
         # Never below the last id, so the order of acts survives a clock that is set back.
-        at = max(entries[0].at, (last >> ID_BITS) + 1)
+        at = max(entries[0].at, (last_id(db) >> ID_BITS) + 1)
         operation = entry_id(at, SystemRandom().getrandbits(ID_BITS))
         db.executemany(_APPEND, ((operation + n, operation, *e) for n, e in enumerate(entries)))
         card_ids = [entry.card_id for entry in entries]

@@ -9,7 +9,7 @@ from flashnn.memory.progress import Act
 from flashnn.memory.workload import Memories
 from flashnn.store.bulk import Integers, read_columns
 from flashnn.store.cards import EVERYTHING, Scope
-from flashnn.store.log import entry_id
+from flashnn.store.log import id_before_today
 from flashnn.store.memories import CARD_BITS, DAY_BITS
 
 _MILLIONTHS = 1_000_000  # real numbers travel as whole ones
@@ -35,12 +35,12 @@ class CardStates(NamedTuple):
     memories: Memories
 
 
-def answers_on(db: sqlite3.Connection, scope: Scope, days: range, since: float) -> GivenAnswers:
-    """No answer of these days is older than `since`, a Unix time. Gone cards keep theirs."""
+def answers_on(db: sqlite3.Connection, scope: Scope, days: range, start: float) -> GivenAnswers:
+    """`start` is the Unix time at which the first day began. Gone cards keep theirs."""
     cards = f"card_id IN (SELECT id FROM cards c WHERE {scope.sql()})"
     # Without an index, the log is read in the order of its ids.
     source = f"""log NOT INDEXED
-        WHERE id >= {entry_id(int(since * 1000), 0)} AND act = {Act.ANSWER:d} AND NOT undone
+        WHERE id >= {id_before_today(start)} AND act = {Act.ANSWER:d} AND NOT undone
             AND day BETWEEN {days[0]} AND {days[-1]} AND {1 if scope == EVERYTHING else cards}"""
     rating, phase, day, card_id, duration = read_columns(
         db,

@@ -42,12 +42,6 @@ def list_topics(db: sqlite3.Connection, today: int) -> list[Topic]:
     return list(topics.values())
 
 
-def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
-    """By deck id, in the order in which the decks are met."""
-    query = f"SELECT id, topic FROM decks d WHERE stamp != '' ORDER BY {DECK_ORDER}"
-    return dict(db.execute(query))
-
-
 def scope_of(db: sqlite3.Connection, names: Sequence[str]) -> Scope:
     """The decks of the named topics and their sub-topics; with no names, every deck."""
     if not names:

@@ -17,13 +17,12 @@ from flashnn.practice.exam.time import (
 )
 from flashnn.practice.queue import Limits, Queue, gather
 from flashnn.store import exam_cards, log
-from flashnn.store.cards import Scope
+from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
 from flashnn.store.database import recall, remember
 from flashnn.store.due import DueCards, Waiting
 from flashnn.store.exam_cards import Answered
 from flashnn.store.exams import Plan
-from flashnn.store.topics import deck_topics
 
 MORE_MINUTES = 5
 

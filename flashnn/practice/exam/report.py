@@ -8,11 +8,11 @@ import numpy as np
 from flashnn.memory.exam.forecast import ROUND_MINUTES, Forecast, Forecaster
 from flashnn.practice.exam.time import count_done, course_of, seconds_per_answer, seconds_spent
 from flashnn.store import log
-from flashnn.store.cards import Scope
+from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
 from flashnn.store.exam_cards import answered_today, load_material
 from flashnn.store.exams import Plan, standing_plans
-from flashnn.store.topics import deck_topics, fold
+from flashnn.store.topics import fold
 from flashnn.text import plural
 
 MOST_TOPICS = 40  # beyond this, sub-topics are counted with their parents

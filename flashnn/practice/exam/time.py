@@ -8,9 +8,10 @@ from flashnn.errors import UsageError
 from flashnn.memory.progress import Phase
 from flashnn.practice.queue import Limits
 from flashnn.practice.session import LONGEST_ANSWER_SECONDS
+from flashnn.store.cards import deck_topics
 from flashnn.store.exam_cards import Answered, latest_durations
 from flashnn.store.exams import Plan
-from flashnn.store.topics import deck_topics, scope_of
+from flashnn.store.topics import scope_of
 
 USUAL_SECONDS = 12  # for an answer, until the learner's own are measured
 USUAL_WEIGHT = 10  # in answers

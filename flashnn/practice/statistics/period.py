@@ -14,7 +14,7 @@ from flashnn.memory.progress import Phase, Rating
 from flashnn.memory.replay import order_by_card
 from flashnn.memory.workload import Memories
 from flashnn.store.bulk import Integers
-from flashnn.store.cards import Scope
+from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
 from flashnn.store.database import connect, snapshot
 from flashnn.store.log import parameters
@@ -25,11 +25,10 @@ from flashnn.store.statistics import (
     answers_on,
     card_states,
 )
-from flashnn.store.topics import deck_topics, fold
+from flashnn.store.topics import fold
 
 YEAR = 365
 MATURE_DAYS = 21
-_ZONE_SLACK = 2 * 86400  # an answer keeps the day that it had in its own time zone
 
 
 class Daily(NamedTuple):
@@ -88,7 +87,7 @@ def period_of(collection: Collection, scope: Scope, now: float, days: int = YEAR
 
     def read_answers() -> tuple[GivenAnswers, Daily]:
         with closing(connect(collection.home)) as own, snapshot(own):
-            answers = answers_on(own, scope, range(first, today + 1), start - _ZONE_SLACK)
+            answers = answers_on(own, scope, range(first, today + 1), start)
         return answers, _daily(answers, first, days)
 
     with ThreadPoolExecutor(1) as beside, snapshot(db):  # SQLite reads both tables at once

@@ -18,6 +18,7 @@ from flashnn.failures import EXPLAINED, explain
 from flashnn.home import Home
 from flashnn.store.database import connect
 from flashnn.store.locks import Busy, exclusive
+from flashnn.store.log import last_id
 
 GAP_SECONDS = 5 * 60  # so that a script that adds cards one by one does not make a backup for each
 # Many end a session by closing the terminal, so the day's first backup does not wait for the end.
@@ -30,7 +31,7 @@ SPARE_BYTES = 100 * 2**20  # of the disk, left for answers
 @contextmanager
 def backing_up(home: Home, db: sqlite3.Connection) -> Iterator[None]:
     """For the length of a command. It is followed by a backup if it changed anything."""
-    changes, last_entry = db.total_changes, _last_entry(db)
+    changes, last_entry = db.total_changes, last_id(db)
     early = Timer(EARLY_AFTER_SECONDS, _start_early, (home,))
     early.daemon = True
     early.start()
@@ -40,7 +41,7 @@ def backing_up(home: Home, db: sqlite3.Connection) -> Iterator[None]:
         early.cancel()
         with suppress(OSError, sqlite3.Error):  # the next command tries again
             changed = db.total_changes != changes
-            if _last_entry(db) != last_entry or (changed and _is_due(home, GAP_SECONDS)):
+            if last_id(db) != last_entry or (changed and _is_due(home, GAP_SECONDS)):
                 _start(home, db)
 
 
@@ -96,10 +97,6 @@ def _start_early(home: Home) -> None:
 def _is_due(home: Home, gap: float) -> bool:
     last = _last_try(home).stat().st_mtime if _last_try(home).exists() else 0
     return abs(time.time() - last) >= gap  # a clock can be set back
-
-
-def _last_entry(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT coalesce(max(id), 0) FROM log").fetchone()[0])
 
 
 def _last_try(home: Home) -> Path:

@@ -7,6 +7,7 @@ from flashnn.practice.quiz.questions import Form, Question
 from flashnn.practice.quiz.quiz import Result
 from flashnn.practice.quiz.sheet import verdict_text
 from flashnn.ui.themes import MUTED
+from flashnn.ui.widgets.bars import centred
 from flashnn.ui.widgets.card_view import MARGIN, WIDEST
 
 HOW = {
@@ -50,11 +51,6 @@ class Banner(Widget):
 
     def render(self) -> Content:
         width = min(self.size.width - 2 * MARGIN, WIDEST)
-        line = _centred(self._line, width).stylize_before(self._ground)
-        lines = (Content(), line, _centred(Content.styled(self._notice, "$accent"), width))
+        line = centred(self._line, width).stylize_before(self._ground)
+        lines = (Content(), line, centred(Content.styled(self._notice, "$accent"), width))
         return Content("\n").join(line.pad_left((self.size.width - width) // 2) for line in lines)
-
-
-def _centred(line: Content, width: int) -> Content:
-    indented = line.pad_left(max(width - line.cell_length, 0) // 2)
-    return indented.truncate(width, ellipsis=True, pad=True)

@@ -9,6 +9,7 @@ from textual.widget import Widget
 from flashnn.memory.progress import Rating
 from flashnn.text import inert
 from flashnn.ui.themes import MUTED
+from flashnn.ui.widgets.bars import centred
 
 COLOURS = dict(zip(Rating, ("$error", "$warning", "$success", "$primary"), strict=True))
 WIDEST_BUTTON = 20
@@ -48,9 +49,7 @@ class AnswerButtons(Widget):
         rows = [
             Content(" " * SPACE).join(row).pad_left(margin) for row in zip(*buttons, strict=True)
         ]
-        notice = Content.styled(inert(self._notice), "$accent")
-        notice = notice.truncate(self.size.width, ellipsis=True)
-        notice = notice.pad_left((self.size.width - notice.cell_length) // 2)
+        notice = centred(Content.styled(inert(self._notice), "$accent"), self.size.width)
         return Content("\n").join([notice, *rows])
 
     async def on_click(self, event: Click) -> None:

@@ -14,6 +14,12 @@ def meter(fraction: float, width: int, colour: str = "$primary") -> Content:
     return Content.assemble(("━" * filled, colour), ("─" * (width - filled), "$panel"))
 
 
+def centred(line: Content, width: int) -> Content:
+    """Exactly this wide, which `Content.center` is not."""
+    indented = line.pad_left(max(width - line.cell_length, 0) // 2)
+    return indented.truncate(width, ellipsis=True, pad=True)
+
+
 class TitleBar(Widget):
     """A title on the left, a status on the right, and below them a line that shows progress."""
 
