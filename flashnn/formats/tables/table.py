@@ -24,6 +24,7 @@ class Table(NamedTuple):
     topic: str = ""
     name: str = ""  # of the sheet, for the report
     has_header: bool = False  # the first row is one, whatever it says
+    unformatted: list[Row] | None = None  # a sheet's values, in which numbers show a header
 
 
 def add_table(source: Source, table: Table, options: Options) -> None:
@@ -61,7 +62,7 @@ def add_to_topics(
 
 def _without_header(source: Source, table: Table, options: Options) -> tuple[Row, Table]:
     wanted = [name for name in (options.front, options.back) if name and not name.isdecimal()]
-    at = 0 if table.has_header else find_header(table.rows, wanted)
+    at = 0 if table.has_header else find_header(table.unformatted or table.rows, wanted)
     if at is None:
         return [], table
     for row, place in zip(table.rows[:at], table.places, strict=False):

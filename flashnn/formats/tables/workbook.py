@@ -1,10 +1,9 @@
 """Reads a spreadsheet: a deck for each sheet of cards."""
 
-import datetime
 import re
 import zipfile
 import zlib
-from typing import TYPE_CHECKING
+from typing import Any, NamedTuple
 
 from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_plain
@@ -16,18 +15,21 @@ from flashnn.formats.tables.records import Row
 from flashnn.formats.tables.table import Table, add_table
 from flashnn.formats.zips import ZipInput
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_CELLS = 20_000_000  # in the rectangle that a sheet's cells span
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _ABOUT_THE_BOOK = re.compile(
     r"index|(?:table of )?contents|toc|read ?me|about|instructions|cover|info|settings", re.I
 )
 _CELL_NAME = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]{1,7})"')
+
+
+class _Sheet(NamedTuple):
+    shown: list[Row]
+    unformatted: list[Row]  # in which `$5` and `12 June` can be told from words
 
 
 def claim(file: SourceFile) -> Claim:
@@ -44,16 +46,17 @@ def read(file: SourceFile, options: Options) -> Source:
     for name in hidden:
         source.skip(f"sheet {name}", "it is hidden")
     tables = {}
-    for name, rows in sheets.items():
-        if len(sheets) > 1 and (reason := _why_not_cards(name, rows, set(sheets))):
+    for name, sheet in sheets.items():
+        if len(sheets) > 1 and (reason := _why_not_cards(name, sheet.unformatted, set(sheets))):
             source.skip(f"sheet {name}", reason)
         else:
-            tables[name] = rows
+            tables[name] = sheet
     unclear = []
-    for name, rows in tables.items():
+    for name, (rows, unformatted) in tables.items():
         places = [f"{name}, row {number}" for number in range(1, len(rows) + 1)]
         has_html = cells.shows_html("\n".join(map("\t".join, rows)))
-        table = Table(rows, places, convert=cells.from_either if has_html else escape_plain)
+        convert = cells.from_either if has_html else escape_plain
+        table = Table(rows, places, convert=convert, unformatted=unformatted)
         if len(tables) > 1:
             table = table._replace(topic=f"{file.path.stem}/{name}", name=f"Sheet {name}")
         try:
@@ -66,31 +69,52 @@ def read(file: SourceFile, options: Options) -> Source:
     return source
 
 
-def _sheets(file: SourceFile) -> tuple[dict[str, list[Row]], list[str]]:
+def _sheets(file: SourceFile) -> tuple[dict[str, _Sheet], list[str]]:
     """The visible sheets that hold anything, and the names of the hidden ones."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+    from python_calamine import CalamineError
 
-    sheets, hidden = {}, []
+    from flashnn.formats.tables import displays
+
+    is_zipped = file.head.startswith(_ZIP)
     try:
-        if file.head.startswith(_ZIP):
+        if is_zipped:
             _check_size(file)
-        with file.path.open("rb") as data, CalamineWorkbook.from_filelike(data) as book:
-            for about in book.sheets_metadata:
-                if about.visible != SheetVisibleEnum.Visible:
-                    hidden.append(about.name)
-                elif about.typ == SheetTypeEnum.WorkSheet and (
-                    rows := _rows(book.get_sheet_by_name(about.name, load_merged_cells=False))
-                ):
-                    sheets[about.name] = rows
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        values, hidden = _values(file)
+        sheets = {}
+        for name, rows in values.items():
+            texts = [
+                [x if isinstance(x, str) else displays.unformatted(x) for x in row] for row in rows
+            ]
+            sheets[name] = _Sheet([row.copy() for row in texts], texts)
+        for name, row, column, text in displays.shown_cells(file.path, values, is_zipped=is_zipped):
+            sheets[name].shown[row][column] = text
+    except (CalamineError, *_BROKEN_ZIP, *displays.BROKEN) as error:
         raise FlashnnError(
             f"{file.path} cannot be read as a workbook ({error}). Save it again, with no password."
         ) from None
     return sheets, hidden
 
 
+def _values(file: SourceFile) -> tuple[dict[str, list[list[Any]]], list[str]]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    sheets, hidden = {}, []
+    with file.path.open("rb") as data, CalamineWorkbook.from_filelike(data) as book:
+        for about in book.sheets_metadata:
+            if about.visible != SheetVisibleEnum.Visible:
+                hidden.append(about.name)
+            elif about.typ == SheetTypeEnum.WorkSheet:
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+                rows = sheet.to_python(skip_empty_area=False)
+                if any(value != "" for row in rows for value in row):
+                    sheets[about.name] = rows
+    return sheets, hidden
+
+
 def _check_size(file: SourceFile) -> None:
     """The library holds a sheet as one rectangle, and ends the program if that does not fit."""
+    from flashnn.formats.tables.displays import column_number
+
     with ZipInput(file.path) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise FlashnnError(
@@ -98,32 +122,12 @@ def _check_size(file: SourceFile) -> None:
             )
         for name in archive.namelist():
             found = _CELL_NAME.findall(archive.read(name)) if "worksheets/" in name else []
-            width = max(map(_column_number, {letters for letters, _ in found}), default=0)
+            width = max((column_number(x.decode()) for x in {x for x, _ in found}), default=0)
             if found and width * max(int(row) for _, row in found) > MAX_CELLS:
                 raise FlashnnError(
                     f"{file.path} has a sheet that spans more than {MAX_CELLS:,} cells."
                     " Delete the rows and columns beyond the cards."
                 )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-
-
-def _rows(sheet: "CalamineSheet") -> list[Row]:
-    rows = sheet.to_python(skip_empty_area=False)
-    texts = [[cell if isinstance(cell, str) else _text(cell) for cell in row] for row in rows]
-    return texts if any(map(any, texts)) else []
-
-
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float):
-        return f"{value:.15g}"  # as many digits as a spreadsheet keeps, and 42 for 42.0
-    if isinstance(value, datetime.datetime) and value.time() == datetime.time():
-        return str(value.date())
-    return str(value)
 
 
 def _why_not_cards(name: str, rows: list[Row], names: set[str]) -> str:
