@@ -15,10 +15,10 @@ from flashnn.cards.writer import write_note
 
 COLUMNS = ("front", "back", "topic", "tags", "flashnn")
 
-# A formula, something that would become a number or a date, or what looks guarded already.
+# A formula, something that would become a number or a date, an indent, or what looks guarded.
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _LIVE = re.compile(
-    r"\s*[=+\-@＝＋－＠]|['\t\r]|(?:true|false)\Z"
+    r"\s*[=+\-@＝＋－＠]|['\s]|(?:true|false)\Z"
     rf"|(?=\D{{0,12}}\d)(?:{_MONTH}|[ap]m|[\d\s.,:/%$€£¥()e+-])++\Z",
     re.IGNORECASE,
 )
@@ -36,6 +36,7 @@ def write_csv(path: Path, notes: Iterable[tuple[str, Note]]) -> None:
 
 
 def unguarded(cell: str) -> str:
+    cell = cell.strip()
     return cell[1:] if cell.startswith("'") and _LIVE.match(cell, 1) else cell
 
 

@@ -12,6 +12,7 @@ from flashnn.formats.tables.table import Table, add_table
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_OUR_HEADER = re.compile(r'(?:[" ]*+\w++[" ]*+[,;\t]){2,}[" ]*+flashnn\b', re.IGNORECASE)
 _COMMENT = re.compile(r"#(?: ?\w[\w ]*+: .*| [^\t,;|\n]*+[,;\t]*+)\n")
 _ANSWER_LINE = re.compile(r"^(?:A|Ans|Answer|Back) ?[:：]", re.MULTILINE)
 _MARKDOWN = re.compile(r"^(?:#{2,6} |```).*", re.MULTILINE)
@@ -28,7 +29,7 @@ def claim(file: SourceFile) -> Claim:
     if not found:
         return Claim.NO
     best = found[0]
-    if best.has_header and text.startswith("front,back,topic,tags,flashnn"):
+    if _OUR_HEADER.match(text):
         return Claim.CERTAIN
     if 4 * len(_ANSWER_LINE.findall(text, 0, separators.SAMPLE)) > best.rows:
         return Claim.NO  # `Q:` and `A:` are labels, and no column

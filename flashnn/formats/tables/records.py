@@ -51,12 +51,20 @@ def _well_quoted(text: str, separator: str) -> list[Row]:
     """Nothing if a quotation mark may be part of the text."""
     if separator == "\t":
         return []
-    spaced = bool(re.match(rf'(?:.*\n)?(?:"[^"]*+"|[^"\n{separator}]*+)[{separator}] "', text))
+    spaced = _is_spaced(text, separator)
     table = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=spaced, strict=True)
     try:
         return list(table)
     except csv.Error:
         return []
+
+
+def _is_spaced(text: str, separator: str) -> bool:
+    """Whether a space stands between the separator and a quoted cell."""
+    if re.match(rf'(?:.*\n)?(?:"[^"]*+"|[^"\n{separator}]*+)[{separator}] "', text):
+        return True
+    unquoted = re.sub(r'"[^"]*+"', '"', text[:3000].rpartition("\n")[0])
+    return separator in unquoted and not re.search(rf"[{separator}]\S", unquoted)
 
 
 def _as_typed(text: str, separator: str) -> list[Row]:

@@ -10,7 +10,7 @@ from flashnn.formats import csv_export
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Draft, Options, Place, Source
 from flashnn.formats.tables import cells, choices
-from flashnn.formats.tables.columns import Columns, choose_columns, listed
+from flashnn.formats.tables.columns import Columns, UnclearColumns, choose_columns, listed
 from flashnn.formats.tables.headers import find_header
 from flashnn.formats.tables.records import Row, usual_width
 from flashnn.formats.tables.separators import mended, name_of
@@ -33,7 +33,10 @@ def add_table(source: Source, table: Table, options: Options) -> None:
     header, table = _without_header(found, table, options)
     table = _evened(found, table, header, at_first=bool(options.separator))
     names = [name.casefold() for name in header]
-    if table.rows and {"front", "back", "flashnn"} <= set(names) and not any(options[:2]):
+    is_export = "flashnn" in names and len(set(names) & set(csv_export.COLUMNS)) > 2
+    if is_export:
+        table = table._replace(convert=csv_export.unguarded)
+    if table.rows and is_export and not any(options[:2]):
         _add_exported(found, table, names)
     elif table.rows:
         header = header and header + [""] * (len(table.rows[0]) - len(header))
@@ -153,6 +156,11 @@ def _add_rows(source: Source, table: Table, header: Row, columns: Columns) -> No
 
 
 def _add_exported(source: Source, table: Table, header: Row) -> None:
+    if missing := [side for side in ("front", "back") if side not in header]:
+        raise UnclearColumns(
+            f"it is flashnn's own export, but its column {missing[0]!r} is gone. Put it back, or"
+            f" name another with --{missing[0]}"
+        )
     notes, places, topics = [], [], []
     for row, place in zip(table.rows, table.places, strict=True):
         named = dict(zip(header, row, strict=True))

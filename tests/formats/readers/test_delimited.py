@@ -234,3 +234,44 @@ def test_our_export_comes_back_unchanged(tmp_path, read_path):
     write_csv(tmp_path / "all.csv", notes)
     drafts = read_path(tmp_path / "all.csv").source.drafts
     assert [(draft.topic, note) for draft in drafts for note in draft.notes] == notes
+
+
+EXPORTED = [
+    Note("=1+1", "2"),
+    Note("Why **bold**?", "-5", tags=("x",)),
+    Note("One, two", 'a "b", c\nd', reverse=True),
+    Note("Code", "    indented"),
+]
+
+
+def resaved(tmp_path, columns=range(5), separator=","):
+    write_csv(tmp_path / "all.csv", [("ml", note) for note in EXPORTED])
+    with (tmp_path / "all.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [[row[at] for at in columns] for row in csv.reader(file)]
+
+    def quoted(cell):
+        return '"' + cell.replace('"', '""') + '"' if set(cell) & set(',"\n') else cell
+
+    return "".join(separator.join(map(quoted, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("separator", [", ", "; ", "\t"])
+def test_our_export_saved_with_another_separator(tmp_path, read, separator):
+    (draft,) = read(resaved(tmp_path, separator=separator)).source.drafts
+    assert (draft.topic, draft.notes) == ("ml", EXPORTED)
+
+
+@pytest.mark.parametrize(("columns", "gone"), [([1, 2, 3, 4], "front"), ([0, 2, 3, 4], "back")])
+def test_our_export_without_a_side_is_refused(tmp_path, read, columns, gone):
+    with pytest.raises(FlashnnError, match=f"its column '{gone}' is gone"):
+        read(resaved(tmp_path, columns), "all.csv")
+
+
+def test_our_export_with_its_sides_swapped_is_still_markdown(tmp_path, read):
+    found = read(resaved(tmp_path), "all.csv", front="back")
+    assert found.pairs == [(note.answer, note.question) for note in EXPORTED]
+
+
+def test_a_quoted_cell_far_down_a_table_with_spaces_after_its_commas(read):
+    found = read('front, back, tags\na, b, x\nc, d, x\ne, "f, g", y\n', "cards.csv")
+    assert found.pairs == [("a", "b"), ("c", "d"), ("e", "f, g")]
