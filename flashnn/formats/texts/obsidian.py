@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 
 from flashnn.cards.card import cards_of, plain_note
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
-from flashnn.formats.texts import schedules
+from flashnn.formats.texts import schedules, vault
 from flashnn.formats.texts.cloze import Span, with_gaps
 from flashnn.formats.texts.lines import (
     BULLET,
@@ -14,6 +15,7 @@ from flashnn.formats.texts.lines import (
     RULE,
     SAMPLE,
     Line,
+    excerpt,
     joined,
     masked,
     replace_in_prose,
@@ -32,13 +34,16 @@ _TAGS_FIELD = re.compile(r"^tags?:.*(?:\n[ \t]*-.*)*", re.MULTILINE)
 _ONLY_TAGS = re.compile(r"\s*+(?:#[^\s#]++\s*+)++")
 _OF_THE_PLUGIN = re.compile(r"^(?:sr-due:|#review\b)", re.MULTILINE)
 _CALLOUT = re.compile(r">\s*+(?:\[!sr\|card-metadata\]\s*+)?")
-_HIDDEN = re.compile(r"%%[^%]*+%%| \^[a-z0-9-]{4,}$", re.MULTILINE)
+_BLOCK_ID = re.compile(r" \^[a-z0-9-]{4,}$", re.MULTILINE)
 _HIGHLIGHT = re.compile(
     r"(?<!=)==(?![\s=])((?:[^=\n]|=(?!=))++)(?<!\s)==(?:\^\[([^][]*+)\])?(?:\[\^(\d{1,4}|[ahs]++)\])?"
 )
 _BOLD = re.compile(r"\*\*([^*\n]++)\*\*()()")
 _BRACED = re.compile(r"\{\{(?:c?(?P<number>\d{1,4})(?:::|;;))?(?P<text>(?:(?!\{\{|\}\}).)++)\}\}")
-_NOT_SEPARATORS = re.compile(r"\{\{(?:(?!\{\{|\}\}).)*+\}\}|\[[^][]*+\]|<!--(?:(?!<!--|-->).)*+-->")
+_NOT_SEPARATORS = re.compile(
+    r"\{\{(?:(?!\{\{|\}\}).)*+\}\}|<!--(?:(?!<!--|-->).)*+-->"
+    r"|\[(?:[^][]++|\[\[[^][]*+\]\])*+\]|\([\w -]++::[^()]*+\)"  # links, and Dataview's fields
+)
 _SIDES = {"?": False, "??": True}  # whether the card is reversed
 _END_MARKER = "+++"
 
@@ -52,13 +57,14 @@ class _Block:
     divider: int | None = None  # the index of its `?` line
     is_inline: bool = False
     is_title: bool = False
+    is_field: bool = False  # of the Dataview plugin
     schedule: Line | None = None
 
 
 def claim(file: SourceFile) -> Claim:
     front_matter, lines = split_lines(file.text[:SAMPLE])
     prose = masked("\n".join(line.prose for line in lines))
-    blocks = _Scanner(lines, "", "::").blocks
+    blocks = _blocks(lines, "", "::")[0]
     count = sum(_is_card(block) for block in blocks)
     is_tagged = _DECK_TAG.search(prose) or _front_matter_topic(front_matter) is not None
     if "<!--SR:" in prose or (is_tagged and count):
@@ -82,10 +88,12 @@ def read(file: SourceFile, options: Options) -> Source:
     separator = options.separator or "::"
     source = Source(file.path, why_empty="it has no line with '::' or '?', and no ==gap==")
     drafts: dict[str, Draft] = {}
-    outside: list[Line] = []
-    for block in _Scanner(lines, _front_matter_topic(front_matter) or "", separator).blocks:
-        note = _note(block, separator)
-        if note:
+    blocks, outside = _blocks(lines, _front_matter_topic(front_matter) or "", separator)
+    for block in blocks:
+        if block.is_field:
+            reason = "it looks like a Dataview field; a space before its '::' makes it a card"
+            source.skip(block.lines[0].number, f"{excerpt(block.lines[0].text)}: {reason}")
+        elif note := _note(block, separator):
             draft = drafts.setdefault(block.topic, Draft(block.topic))
             draft.add(note, block.lines[0].number)
             if block.schedule:
@@ -95,7 +103,7 @@ def read(file: SourceFile, options: Options) -> Source:
             source.skip(block.schedule.number, reason)
         elif not block.is_title:
             outside += block.lines
-    report_text_outside_cards(source, outside)
+    report_text_outside_cards(source, sorted(outside))
     source.drafts = list(drafts.values())
     return source
 
@@ -114,13 +122,34 @@ def split_inline(line: str, separator: str = "::") -> Note | None:
     return Note(question.strip(), answer.strip(), reverse=reverse)
 
 
+def _blocks(lines: list[Line], topic: str, separator: str) -> tuple[list[_Block], list[Line]]:
+    """With the lines of the comments that hold no card."""
+
+    def scan(lines: list[Line]) -> list[_Block]:
+        blocks = _Scanner(lines, topic, separator).blocks
+        _mark_fields(blocks)
+        return blocks
+
+    lines, comments = vault.uncommented(lines, lambda inner: any(map(_is_card, scan(inner))))
+    return scan(lines), comments
+
+
+def _mark_fields(blocks: list[_Block]) -> None:
+    alike = [b for b in blocks if b.is_inline and vault.looks_like_field(b.lines[0])]
+    for _, group in groupby(enumerate(alike), key=lambda x: x[1].lines[0].number - x[0]):
+        run = [block for _, block in group]
+        if vault.are_fields([block.lines[0] for block in run]):
+            for block in run:
+                block.is_field = not block.schedule  # what was studied is a card
+
+
 class _Scanner:
     def __init__(self, lines: list[Line], topic: str, separator: str) -> None:
         self.topic, self.separator = topic, separator
         self.blocks: list[_Block] = []
         self.open: _Block | None = None
         self.has_end_markers = any(line.prose.strip() == _END_MARKER for line in lines)
-        for line, following in zip(lines, [*lines[1:], Line(0, "", False)], strict=True):
+        for line, following in pairwise([*lines, Line(0, "", False)]):
             comment = schedules.COMMENT.search(masked(line.prose))
             if comment:
                 line = line._replace(text=line.text[: comment.start()] + line.text[comment.end() :])
@@ -188,7 +217,7 @@ class _Scanner:
 
 def _is_card(block: _Block) -> bool:
     if block.is_inline or block.divider is not None:
-        return True
+        return not block.is_field
     return bool(_HIGHLIGHT.search(masked(joined(block.lines))))
 
 
@@ -214,7 +243,7 @@ def _two_sided(note: Note) -> Note:
 
 
 def _cleaned(text: str) -> str:
-    return without_wiki_links(without_comments(replace_in_prose(_HIDDEN, text, lambda _: "")))
+    return without_wiki_links(without_comments(replace_in_prose(_BLOCK_ID, text, lambda _: "")))
 
 
 def _spans(pattern: re.Pattern[str], text: str) -> list[Span]:

@@ -83,3 +83,44 @@ def test_a_note_without_cards_says_why(read):
     found = read("#review\n\nSee [[Backpropagation]].\n", "note.md")
     assert (found.format, found.cards) == ("obsidian", [])
     assert "'::'" in found.source.why_empty
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("%%\na::b\n\nq\n?\nr\n%%\nprose", [("a", "b"), ("q", "r")]),
+        ("%%a::b%%\n%% q\n?\nr %%", [("a", "b"), ("q", "r")]),
+        ("q\n?\na\n%%\nask Tom,\n\n50% sure\n%%\nb", [("q", "a\nb")]),
+        ("a::b %% or\nelse %%\nprose %% x::y ==z== %%", [("a", "b")]),
+        ("a%% x::y %%::b%% z %%c", [("a", "bc")]),
+        (
+            "`%%time`::times a cell\n`%%bash`::runs",
+            [("`%%time`", "times a cell"), ("`%%bash`", "runs")],
+        ),
+        ("Modulo in R::%%", [("Modulo in R", "%%")]),
+        ("Modulo in R::%%\nA percent sign::%%", [("Modulo in R", "%%"), ("A percent sign", "%%")]),
+    ],
+)
+def test_comments_are_hidden_but_their_cards_are_asked(read, text, pairs):
+    assert read(f"#flashcards\n\n{text}\n").pairs == pairs
+
+
+def test_a_comment_is_counted_as_left_out(read):
+    found = read("#flashcards\na::b\n%%\none\ntwo\n%%\n")
+    assert "2 lines, from line 4" in found.source.notices[0]
+
+
+def test_dataview_fields_are_no_cards(read):
+    found = read(
+        "#flashcards\nstatus:: draft\n**Up**:: [[ML]]\nmood:: good\n\n"
+        "I read it (rating:: 4) with [friend:: [[Ann]]].\n\n"
+        "dog:: Hund\nauthor:: Autor\ncat:: Katze\n\n"
+        "type :: Art\n\ndate:: Datum\n<!--SR:!2027-01-09,4,270-->\n"
+    )
+    assert found.fronts == ["dog", "author", "cat", "type", "date"]
+    assert list(found.skips) == [2, 3, 4]
+
+
+def test_dataview_fields_do_not_make_a_page_one_of_the_plugins(read):
+    found = read("status:: draft\nsource:: book\n\n### Why pad?\nFor size.\n", "note.md")
+    assert found.pairs == [("Why pad?", "For size.")]
