@@ -16,6 +16,7 @@ from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.tables import delimited
 from flashnn.formats.texts.answer_key import with_key_in_place
 from flashnn.formats.texts.answers import note_of, split_at_label
+from flashnn.formats.texts.footers import is_closing, without_footers
 from flashnn.formats.texts.lines import SAMPLE, Line, excerpt, is_plain_text, joined, split_lines
 from flashnn.formats.texts.markdown import NO_ANSWERS
 from flashnn.formats.texts.prose import Entry, Kind, definition_in, entries_of
@@ -32,6 +33,7 @@ class _Block:
     head: Entry | None  # None for text that belongs to no question
     body: list[Entry] = field(default_factory=list)
     lead: list[str] = field(default_factory=list)  # what the question refers to
+    is_closing: bool = False
 
 
 def claim(file: SourceFile) -> Claim:
@@ -53,8 +55,11 @@ def read(file: SourceFile, options: Options) -> Source:
     draft = Draft()
     source = Source(file.path, [draft], why_empty="no question or term is followed by an answer")
     is_markdown = not is_plain_text(file)
-    entries = entries_of(with_key_in_place(split_lines(file.text)[1]))
+    entries, footers = without_footers(entries_of(with_key_in_place(split_lines(file.text)[1])))
     for block in _Grouping(entries).blocks:
+        if block.is_closing:
+            footers += block.body
+            continue
         if block.head is None:
             _take_definitions(source, block.body, is_markdown=is_markdown)
             continue
@@ -62,6 +67,10 @@ def read(file: SourceFile, options: Options) -> Source:
             draft.add(_note(block, block.head, is_markdown=is_markdown), block.head.line.number)
         except CardError as error:
             source.skip(block.head.line.number, f"{excerpt(block.head.text)}: {error}")
+    for entry in footers:
+        source.skip(
+            entry.line.number, f"{excerpt(entry.line.text)}: it is a page's header or footer"
+        )
     if any(entry.kind is Kind.QUESTION for entry in entries):
         source.why_empty = NO_ANSWERS
     elif not entries:
@@ -90,6 +99,18 @@ class _Grouping:
             else:
                 self.blocks[-1].body.append(entry)
                 self.last_item = entry.number or self.last_item
+        self._cut_closing()
+
+    def _cut_closing(self) -> None:
+        """Where every other answer is one paragraph, a few words further down are a footer."""
+        *others, last = [block for block in self.blocks if block.head] or [self.blocks[0]]
+        starts = [at for at, entry in enumerate(last.body) if at and entry.starts_block]
+        if not others or len(starts) != 1 or last.body[starts[0] - 1].text.endswith(":"):
+            return
+        has_paragraphs = any(entry.starts_block for block in others for entry in block.body[1:])
+        if not has_paragraphs and is_closing(closing := last.body[starts[0] :]):
+            del last.body[starts[0] :]
+            self.blocks.append(_Block(None, closing, is_closing=True))
 
     def _next(self, at: int) -> Entry | None:
         return self.entries[at + 1] if at + 1 < len(self.entries) else None

@@ -46,6 +46,7 @@ class Entry(NamedTuple):
     number: int | None
     is_bulleted: bool
     gap: int  # the empty lines and rules before it
+    starts_page: bool = False  # after a form feed, as text taken from a PDF has them
 
     @property
     def starts_block(self) -> bool:
@@ -58,11 +59,14 @@ class Entry(NamedTuple):
 
 def entries_of(lines: list[Line]) -> list[Entry]:
     entries = []
-    gap = 1
+    gap, starts_page = 1, False
     for line in lines:
         is_gap = line.is_empty or is_divider(line) or bool(re.match(r"={3,}\s*$", line.prose))
+        if line.text.startswith("\f"):
+            starts_page, line = True, line._replace(text=line.text[1:])
         if not is_gap and not is_navigation(line):
-            entries.append(_entry(line, gap))
+            entries.append(_entry(line, gap, starts_page))
+            starts_page = False
         gap = gap + 1 if is_gap else 0
     return entries
 
@@ -91,7 +95,7 @@ def is_term(text: str, *, any_case: bool = False) -> bool:
     return is_words and words <= MAX_TERM_WORDS and not _STATEMENT.search(_ASIDE.sub("", text))
 
 
-def _entry(line: Line, gap: int) -> Entry:
+def _entry(line: Line, gap: int, starts_page: bool) -> Entry:
     text = line.text.strip()
     bullet = BULLET.match(text)
     text, number, is_labelled = unnumbered(text[bullet.end() :] if bullet else text)
@@ -107,7 +111,7 @@ def _entry(line: Line, gap: int) -> Entry:
         kind = Kind.TERM
     else:
         kind = Kind.TEXT
-    return Entry(line, kind, text, number, bool(bullet), gap)
+    return Entry(line, kind, text, number, bool(bullet), gap, starts_page)
 
 
 def _asks(text: str, *, is_item: bool) -> bool:

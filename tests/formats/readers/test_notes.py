@@ -105,3 +105,37 @@ def test_short_lines_that_could_be_either_are_put_under_nothing(read):
 def test_other_text_gives_no_cards_and_is_reported(read, text):
     found = read(text)
     assert (found.cards, list(found.skips)) == ([], [1])
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "\nPage 1 of 1",
+        "\nML 101 | Page 3",
+        "\n- 3 -",
+        "\n\n3",
+        "\n© 2024 Example University. All rights reserved.",
+        "\nLast updated: 3 May 2024",
+        "\n\nML 101, Spring 2024\nExample University",
+        "\n-----\nMade with a notes app",
+    ],
+)
+def test_a_footer_is_no_part_of_the_last_answer(read, footer):
+    found = read("\n".join(FOUR) + footer + "\n")
+    assert found.pairs == [tuple(card.split("\n")) for card in FOUR]
+    assert found.skips
+
+
+@pytest.mark.parametrize("end", ["ML 101\nPage {}\n", "\nML 101\n\n{}\n\f"])
+def test_an_answer_goes_on_after_a_page_break(read, end):
+    first, second = "Why pad?\nFor size.\nWhy pool?\nTo shrink,\n", "and to blur.\n"
+    found = read(first + end.format(1) + second + end.format(2))
+    assert found.pairs == [("Why pad?", "For size."), ("Why pool?", "To shrink,\nand to blur.")]
+    assert len(found.skips) == 4
+
+
+@pytest.mark.parametrize(
+    "answer", ["Page 3", "12", "It is this:\n\n12", "A line.\n\ny = Wx + b", "Proved.\nSee page 3"]
+)
+def test_an_answer_that_only_resembles_a_footer_stays(read, answer):
+    assert read("\n".join([*FOUR, f"What now?\n{answer}"])).pairs[-1] == ("What now?", answer)
