@@ -45,6 +45,7 @@ def choose_columns(header: Row, rows: list[Row], options: Options) -> Columns:
         columns.back = columns.back if options.back else named.front
     if columns.front is None or columns.back is None:
         _by_position(columns, header, values)
+        _keep_tags(columns, header, values, options)
     sides = (columns.front, columns.back)
     columns.extras = [at for at in columns.extras if at not in sides]
     columns.tags = None if columns.tags in sides else columns.tags
@@ -114,6 +115,24 @@ def _by_position(columns: Columns, header: Row, values: list[list[str]]) -> None
             columns.tags = rest[0]
         else:
             columns.extras = rest
+
+
+def _keep_tags(columns: Columns, header: Row, values: list[list[str]], options: Options) -> None:
+    """A column called `Tags` does not stand in for a side that was deleted."""
+    tags = [at for at, name in enumerate(header) if plain_name(name) == "tags"]
+    if columns.front in tags and not options.front:
+        raise _only_tags("front")
+    if columns.back in tags and not options.back:
+        if not any("{{" in cell for cell in values[columns.front or 0]):
+            raise _only_tags("back")
+        columns.back = None
+
+
+def _only_tags(side: str) -> UnclearColumns:
+    return UnclearColumns(
+        f"only its tags are left for the {side} of the cards. Add that column, or name one with"
+        f" --{side}"
+    )
 
 
 def _free(columns: Columns, header: Row, values: list[list[str]]) -> list[int]:

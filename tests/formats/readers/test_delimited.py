@@ -275,3 +275,14 @@ def test_our_export_with_its_sides_swapped_is_still_markdown(tmp_path, read):
 def test_a_quoted_cell_far_down_a_table_with_spaces_after_its_commas(read):
     found = read('front, back, tags\na, b, x\nc, d, x\ne, "f, g", y\n', "cards.csv")
     assert found.pairs == [("a", "b"), ("c", "d"), ("e", "f, g")]
+
+
+@pytest.mark.parametrize(("header", "side"), [("Answer,Tags", "front"), ("Question,Tags", "back")])
+def test_tags_do_not_stand_in_for_a_deleted_side(read, header, side):
+    with pytest.raises(FlashnnError, match=f"only its tags are left for the {side}"):
+        read(f"{header}\nOne pass,ml\nA step,cnn\n", "cards.csv")
+
+
+def test_gaps_need_no_column_but_their_tags(read):
+    (note,) = read("Text,Tags\nA {{c1::gap}},ml\n", "cards.csv").notes
+    assert (note.question, note.answer, note.tags) == ("A {{c1::gap}}", "", ("ml",))
