@@ -27,7 +27,12 @@ from flashnn.formats.texts.marks import (
     summary_of,
     with_details_apart,
 )
-from flashnn.formats.texts.markup import is_divider, report_text_outside_cards, tidied
+from flashnn.formats.texts.markup import (
+    is_divider,
+    is_navigation,
+    report_text_outside_cards,
+    tidied,
+)
 from flashnn.formats.texts.outline import Part, is_about_the_page, outline
 from flashnn.formats.texts.prose import Kind, entries_of
 from flashnn.formats.texts.questions import ends_asking, is_worded_as_question
@@ -56,6 +61,8 @@ def read(file: SourceFile, options: Options) -> Source:
     source = Source(file.path, [draft], why_empty="no heading or bold line has text under it")
     parts = outline(lines)
     report_text_outside_cards(source, lines[: parts[0].mark.at] if parts else lines)
+    if footer := _cut_footer(parts):
+        source.skip(footer[0].number, f"{excerpt(footer[0].text)}: it is the page's footer")
     is_plain = is_plain_text(file)
     for part in parts:
         line = lines[part.mark.at].number
@@ -67,6 +74,21 @@ def read(file: SourceFile, options: Options) -> Source:
             if part.mark.asks or str(error) == _LISTED:
                 source.why_empty = NO_ANSWERS
     return source
+
+
+def _cut_footer(parts: list[Part]) -> list[Line]:
+    """Where answers end in a "back to top" link, what follows the last link is no answer."""
+    filled = [
+        [line for line in part.lines if not (line.is_empty or is_divider(line))] for part in parts
+    ]
+    linked = sum(is_navigation(lines[-1]) for lines in filled[:-1] if lines)
+    if not linked or 2 * linked < len(parts) - 1:
+        return []
+    end = max((line.number for line in filled[-1][1:] if is_navigation(line)), default=0)
+    if not end:
+        return []
+    parts[-1].lines = [line for line in parts[-1].lines if line.number <= end]
+    return [line for line in filled[-1] if line.number > end]
 
 
 def _is_ours(front_matter: str, lines: list[Line], parts: list[Part]) -> bool:

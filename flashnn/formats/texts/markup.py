@@ -1,6 +1,8 @@
 """Takes out of Markdown what served the page and not the card."""
 
 import re
+from html import unescape
+from urllib.parse import unquote
 
 from flashnn.cards.note import trim
 from flashnn.formats.source import Source
@@ -28,6 +30,17 @@ _WRAPPER = re.compile(
     r"|</(?:p|div|center|span|font)>(?=[ \t]*+$)",
     re.IGNORECASE | re.MULTILINE,
 )
+# Before pages could hold math, it was written into the address of a picture.
+_DRAWN = (
+    r"https?://(?:render\.githubusercontent\.com/render/math\?math="
+    r"|latex\.codecogs\.com/\w++\.\w++\?)"
+)
+_FORMULA_PICTURE = re.compile(
+    rf"""<img\b[^<>]*?\bsrc="{_DRAWN}([^"\n]++)"(?:"[^"\n]*+"|[^<>"])*+>"""
+    rf"|!\[[^][\n]*+\]\({_DRAWN}((?:[^()\n]|\((?:[^()\n]|\([^()\n]*+\))*+\))++)\)"
+)
+_ENTITY = re.compile(r"&#?\w+;")
+_FOR_THE_PICTURE = re.compile(r"\\(?:inline|large|Large|bg_\w+|dpi\{\d+\})(?![a-zA-Z])|&mode=\w+")
 _WIKI_LINK = re.compile(r"(?<!!)\[\[[^\W\d][^][\n]*+\]\](?!\()")
 
 
@@ -81,11 +94,22 @@ def tidied(lines: list[Line]) -> str:
             line = line._replace(text="")
         if not line.is_empty or (kept and not kept[-1].is_empty):
             kept.append(line)
-    text = joined(without_ending(kept))
+    text = joined(map(_with_formulas, without_ending(kept)))
     if "<" in text:
         text = replace_in_prose(_HTML, without_comments(text), _from_html)
         text = replace_in_prose(_WRAPPER, text, lambda _: "")
     return trim(text)
+
+
+def _with_formulas(line: Line) -> Line:
+    def formula(picture: re.Match[str]) -> str:
+        if line.text.count("`", 0, picture.start()) % 2:
+            return picture[0]
+        address = (picture[1] or picture[2]).replace("&space;", " ")
+        latex = _FOR_THE_PICTURE.sub("", unquote(_ENTITY.sub(lambda m: unescape(m[0]), address)))
+        return f"${latex.strip()}$"
+
+    return line if line.fenced else line._replace(text=_FORMULA_PICTURE.sub(formula, line.text))
 
 
 def _from_html(element: str) -> str:

@@ -164,3 +164,32 @@ def test_code_before_a_hidden_answer_is_part_of_the_question(read):
     assert read(text, "quiz.md").pairs == [
         ("Output?\n\n```js\nf('<details>')\n```", "![](a%20b.png)")
     ]
+
+
+@pytest.mark.parametrize(
+    ("picture", "formula"),
+    [
+        (
+            r'<img src="https://render.githubusercontent.com/render/math?math=x_{i+1} > \beta">',
+            r"$x_{i+1} > \beta$",
+        ),
+        (
+            "![f](https://render.githubusercontent.com/render/math?math=%5Cbeta%20(1))",
+            r"$\beta (1)$",
+        ),
+        (
+            r'<img src="https://latex.codecogs.com/gif.latex?\inline&space;a&plus;b" alt="a>b">',
+            "$a+b$",
+        ),
+    ],
+)
+def test_a_formula_written_as_a_picture_is_math_again(read, picture, formula):
+    found = read(f"### What is it?\nIt is {picture} here.\n", "page.md")
+    assert found.pairs == [("What is it?", f"It is {formula} here.")]
+
+
+def test_the_footer_under_the_last_link_back_is_reported(read):
+    cards = "".join(f"### Why {verb}?\nSo.\n\n[top](#top)\n\n" for verb in ("pad", "pool"))
+    found = read(f"{cards}Pictures are mine.\n", "page.md")
+    assert found.pairs == [("Why pad?", "So."), ("Why pool?", "So.")]
+    assert list(found.skips) == [11]
