@@ -4,7 +4,7 @@ import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -46,8 +46,8 @@ def index_decks(
     files: dict[str, DeckFile],
     changed: set[str],
     known: Mapping[str, KnownDeck],
-) -> None:
-    """A changed key that is not among the files is a deck that is gone."""
+) -> Iterator[tuple[str, int]]:
+    """Returns the new notes' texts and ids. A changed key with no file is a deck that is gone."""
     difference = _Difference()
 
     def compare(key: str, replaced: set[str]) -> None:
@@ -63,7 +63,7 @@ def index_decks(
     for key in sorted(changed if replaced == replaced_before else changed | set(files)):
         if key.startswith(BUILTIN):
             compare(key, replaced)
-    _reconcile(db, difference)
+    return _reconcile(db, difference)
 
 
 def _replaced(db: sqlite3.Connection) -> set[str]:
@@ -92,7 +92,7 @@ def _compare(
     for section in deck.sections:
         if replaced and _comment(section, "id") in replaced:
             continue
-        if not (same := waiting.get(section.source)):
+        if not waiting or not (same := waiting.get(section.source)):
             fresh.append(section)
         elif (kept := same.pop()).line != section.line:
             moves.append((section.line, kept.id))
@@ -130,7 +130,7 @@ def _sort_key(key: str) -> str:
 
 def _comment(section: Section, name: str) -> str:
     """The value of one of a sound section's comments."""
-    if "<!--" not in section.source or name not in section.source.lower():
+    if name not in section.source.partition("<!--")[2].lower():
         return ""
     try:
         return str(getattr(_cards(section.source)[0].note, name))
@@ -150,16 +150,17 @@ def _stored_notes(db: sqlite3.Connection, condition: str) -> list[Stored]:
     return sorted(map(Stored._make, db.execute(query)), key=lambda stored: stored[1:3])
 
 
-def _reconcile(db: sqlite3.Connection, difference: _Difference) -> None:
+def _reconcile(db: sqlite3.Connection, difference: _Difference) -> Iterator[tuple[str, int]]:
     missing, appeared = _follow(db, difference.missing, difference.appeared)
     if appeared:
         no_sibling_left = "NOT EXISTS (SELECT 1 FROM cards WHERE note_id = c.note_id AND present)"
         _, appeared = _follow(
             db, _stored_notes(db, f"c.present = 0 AND {no_sibling_left}"), appeared
         )
-    add_notes(db, appeared)
+    added = add_notes(db, appeared)
     if with_history := retire_notes(db, [stored.id for stored in missing]):
         _follow_copies(db, [stored for stored in missing if stored.id in with_history])
+    return added
 
 
 def _follow(

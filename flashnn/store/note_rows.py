@@ -1,24 +1,26 @@
 """Adds, rewrites and retires the rows of notes and their cards."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-from flashnn.cards.card import Card, Kind
+from flashnn.cards.card import Card, Kind, cards_of
 from flashnn.cards.note import Note
+from flashnn.cards.reader import parse_note
 from flashnn.cards.siblings import label_of, match_labels, match_rewritten
 from flashnn.store.cards import StoredCard
 from flashnn.store.database import among
 from flashnn.store.many_rows import insert_rows
 
-_CARD_COLUMNS = "cards (note_id, slot, kind, gap, label, deck_id, line, present)"
+_CARD_COLUMNS = "cards (note_id, slot, kind, gap, deck_id, line, present)"
 
-CardRow = tuple[int, str, int, str]  # the slot that it has in a new note, its kind, gap and label
+CardRow = tuple[int, str, int]  # the slot that it has in a new note, its kind and its gap
 # All that the index keeps of a note besides its text: the uid that it would like, and its cards.
 Outline = tuple[int, tuple[CardRow, ...]]
 
-_ONE_BASIC_CARD = ((1, str(Kind.BASIC), 0, ""),)  # shared, since most notes are this
+_ONE_BASIC_CARD = ((1, str(Kind.BASIC), 0),)  # shared, since most notes are this
 
 
 class Found(NamedTuple):
@@ -54,50 +56,63 @@ def outline_of(cards: Sequence[Card], builtin: bool = False) -> Outline:
     uid = int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 2
     if len(cards) == 1 and kind == "basic":
         return uid, _ONE_BASIC_CARD
-    return uid, tuple([(n, str(c.kind), c.gap, label_of(c)) for n, c in enumerate(cards, 1)])
+    return uid, _rows_of(*[card[1:] for card in cards])
 
 
-def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> None:
+@lru_cache(maxsize=256)
+def _rows_of(*kinds_and_gaps: tuple[Kind, int]) -> tuple[CardRow, ...]:
+    return tuple((slot, str(kind), gap) for slot, (kind, gap) in enumerate(kinds_and_gaps, 1))
+
+
+def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> Iterator[tuple[str, int]]:
+    """Returns the text and the id of each."""
     (last,) = db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'notes'").fetchone()
     ids = range(int(last) + 1, int(last) + 1 + len(appeared))
     uids = _free_uids(db, [found.outline[0] for found in appeared], int(last))
     sources = [found.source for found in appeared]
     insert_rows(db, "notes (id, uid, source)", zip(ids, uids, sources, strict=True))
     cards = (
-        (note_id, slot, kind, gap, label, deck_id, line, 1)
+        (note_id, slot, kind, gap, deck_id, line, 1)
         for note_id, (deck_id, line, _, _, (_, rows)) in zip(ids, appeared, strict=True)
-        for slot, kind, gap, label in rows
+        for slot, kind, gap in rows
     )
     insert_rows(db, _CARD_COLUMNS, cards)
+    return zip(sources, ids, strict=True)
 
 
 def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found, *, sure: bool = False) -> None:
     """If it is `sure` to be the same note, even wholly rewritten gaps keep their history."""
     query = """
-        SELECT id, label, slot, present FROM cards WHERE note_id = ?
+        SELECT id, slot, present, label, kind, gap FROM cards WHERE note_id = ?
         ORDER BY present DESC, gap, slot"""
     old = db.execute(query, (note_id,)).fetchall()
-    cards = found.outline[1]
-    labels = [label for *_, label in cards]
-    pairs = match_labels([row[1] for row in old], labels)
+    (source,) = db.execute("SELECT source FROM notes WHERE id = ?", (note_id,)).fetchone()
+    in_source = _labels_in(source)
+    was = [label or in_source.get((kind, gap), "") for *_, label, kind, gap in old]
+    labels = list(_labels_in(found.source).values())
+    pairs = match_labels(was, labels)
     if sure:
-        left = {o: row[1] for o, row in enumerate(old) if row[3] and o not in pairs.values()}
+        left = {o: was[o] for o, row in enumerate(old) if row[2] and o not in pairs.values()}
         pairs |= match_rewritten(left, {n: x for n, x in enumerate(labels) if n not in pairs})
     db.execute("UPDATE notes SET source = ? WHERE id = ?", (found.source, note_id))
-    slot = max(row[2] for row in old)
-    for index, card in enumerate(cards):
-        values = (*card[1:], found.deck_id, found.line)
+    slot = max(row[1] for row in old)
+    for index, (_, kind, gap) in enumerate(found.outline[1]):
+        values = (kind, gap, found.deck_id, found.line)
         if index in pairs:
             db.execute(
-                "UPDATE cards SET kind = ?, gap = ?, label = ?, deck_id = ?, line = ?, present = 1 "
-                "WHERE id = ?",
+                "UPDATE cards SET kind = ?, gap = ?, deck_id = ?, line = ?, label = '', "
+                "present = 1 WHERE id = ?",
                 (*values, old[pairs[index]][0]),
             )
         else:
             slot += 1
             insert_rows(db, _CARD_COLUMNS, [(note_id, slot, *values, 1)])
-    if dropped := [row[0] for index, row in enumerate(old) if index not in pairs.values()]:
-        db.execute(f"UPDATE cards SET present = 0 WHERE id IN {among(dropped)}")
+    dropped = [(was[o], row[0]) for o, row in enumerate(old) if o not in pairs.values()]
+    db.executemany("UPDATE cards SET present = 0, label = ? WHERE id = ?", dropped)
+
+
+def _labels_in(source: str) -> dict[tuple[Kind, int], str]:
+    return {(card.kind, card.gap): label_of(card) for card in cards_of(parse_note(source))}
 
 
 def retire_notes(db: sqlite3.Connection, note_ids: Sequence[int]) -> set[int]:

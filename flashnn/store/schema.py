@@ -53,7 +53,7 @@ cards = Table(
     _whole("slot"),  # with the note's uid, the id that users see
     _words("kind"),
     _whole("gap"),
-    _words("label"),  # see `cards/siblings.py`
+    _words("label"),  # see `cards/siblings.py`; empty while its note's text has the card
     _whole("deck_id"),
     _whole("line"),
     _whole("present"),  # 0 while a card that has a history is in no deck
