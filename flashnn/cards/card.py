@@ -92,7 +92,7 @@ def plain_note(note: Note) -> Note:
 @lru_cache(maxsize=8)  # a note's cards are handled one after another
 def cloze_of(note: Note) -> tuple[gaps.Parts, str]:
     """The text that holds the gaps, and the text that is shown only with the answer."""
-    if "{{" in note.answer and any(gaps.all_gaps(gaps.parse_gaps(note.answer, note.cloze))):
+    if "{{" in note.answer and gaps.all_gaps(gaps.parse_gaps(note.answer, note.cloze)):
         return gaps.parse_gaps(paragraphs(note.question, note.answer), note.cloze), ""
     return gaps.parse_gaps(note.question, note.cloze), note.answer
 
@@ -106,7 +106,7 @@ def _special_kind(note: Note) -> Kind | None:
         return None
     if lists.has_options(note.answer) or lists.has_options(note.question):
         return Kind.CHOICE
-    if ("{{" in note.question or "{{" in note.answer) and any(gaps.all_gaps(cloze_of(note)[0])):
+    if ("{{" in note.question or "{{" in note.answer) and gaps.all_gaps(cloze_of(note)[0]):
         return Kind.CLOZE
     return None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import accumulate
 
 from flashnn.cards.fences import find_fences
@@ -22,14 +22,18 @@ _INLINE = re.compile(
     re.DOTALL,
 )
 _MAY_BE_INLINE = re.compile(r"[`$\\]").search  # many times quicker than a search for one
-_TOKEN = re.compile(r"\\[\\{}:]|\{\{[cC](?P<number>\d{1,6})::|\{|\}|::")
+_TOKEN = re.compile(
+    r"\{(?:\{[cC](?P<number>\d{1,6})::"
+    r"(?:(?P<only_words>\s*+[^\\{}:]++)\}\})?)?"  # most gaps are then one token
+    r"|\\[\\{}:]|\}|::"
+)
 _PLAIN_OPENER = re.compile(r"\{\{(?!\{[cC]\d+::)")
 
 
 @dataclass
 class Gap:
     number: int
-    parts: list["str | Gap"] = field(default_factory=list)
+    parts: list["str | Gap"]
     hint: str = ""
 
     @property
@@ -46,22 +50,23 @@ def parse_gaps(text: str, in_code: bool = False) -> Parts:
     for start, end, context in stretches(text):
         if context != "code" or in_code:
             parser.read(start, end, stretch=start if context else None)
-    parts = parser.finish()
-    gaps = list(all_gaps(parts))
+    parts, gaps = parser.finish(), parser.gaps
     if len(gaps) > MAX_GAPS:
         raise CardError(f"the card has more than {MAX_GAPS:,} gaps")
-    number = max((gap.number for gap in gaps), default=0)
+    number = 0
     for gap in gaps:
         if not gap.number:
-            gap.number = number = number + 1
+            gap.number = number = (number or max(other.number for other in gaps)) + 1
     return parts
 
 
-def all_gaps(parts: Parts) -> Iterator[Gap]:
+def all_gaps(parts: Parts) -> list[Gap]:
+    gaps = []
     for part in parts:
         if isinstance(part, Gap):
-            yield part
-            yield from all_gaps(part.parts)
+            gaps.append(part)
+            gaps += all_gaps(part.parts)
+    return gaps
 
 
 def fill(parts: Parts, instead: Callable[[Gap], str | None]) -> str:
@@ -118,6 +123,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self.text = text
         self.parts: Parts = []
+        self.gaps: list[Gap] = []
         self.open: list[_OpenGap] = []
         self.copied = 0
 
@@ -127,11 +133,15 @@ class _Parser:
             if at < self.copied:
                 continue
             if token["number"]:
-                self._begin(at, token.end(), int(token["number"]), stretch)
+                gap = self._begin(at, token.end(), int(token["number"]))
+                if words := token["only_words"]:
+                    gap.parts.append(words)
+                else:
+                    self.open.append(_OpenGap(gap, stretch))
             elif self.open and self.open[-1].stretch == stretch:
                 self._read_inside(token[0], at, self.open[-1])
             elif not self.open and stretch is None and _PLAIN_OPENER.match(self.text, at):
-                self._begin(at, at + 2, 0, stretch)
+                self.open.append(_OpenGap(self._begin(at, at + 2, 0), stretch))
 
     def finish(self) -> Parts:
         if self.open:
@@ -156,13 +166,14 @@ class _Parser:
             if not inner.gap.text.strip():
                 raise CardError("a gap is empty")
 
-    def _begin(self, at: int, end: int, number: int, stretch: int | None) -> None:
+    def _begin(self, at: int, end: int, number: int) -> Gap:
         if len(self.open) >= MAX_NESTING:
             raise CardError(f"gaps are nested more than {MAX_NESTING} deep")
         self._copy(at, end - at)
-        gap = Gap(number)
+        gap = Gap(number, [])
         self._target().append(gap)
-        self.open.append(_OpenGap(gap, stretch))
+        self.gaps.append(gap)
+        return gap
 
     def _copy(self, until: int, skip: int) -> None:
         if until > self.copied:

@@ -2,14 +2,15 @@
 
 import re
 from itertools import compress
-from operator import attrgetter
+from operator import itemgetter
 
 from flashnn.cards.fences import NO_FENCES, find_fences
 from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS, Note, trim
 from flashnn.cards.syntax import CLOSING_RULE, STRUCTURE, first_structure
 
 _NO_COMMENTS = Note("")[2:]
-_flags, _values = attrgetter(*FLAG_COMMENTS), attrgetter(*VALUE_COMMENTS)
+_COMMENT_PLACES = [Note._fields.index(key) for key in (*FLAG_COMMENTS, *VALUE_COMMENTS)]
+_comment_values = itemgetter(*_COMMENT_PLACES)
 _BLOCK_START = re.compile(r"\s|```|~~~|\$\$|\\\[|[|>]|<!--|#+\s|[-*+]\s|\d+[.)]\s.*\n\d+[.)]\s")
 
 
@@ -26,7 +27,8 @@ def write_note(note: Note) -> str:
     if answer:
         lines.append(_escaped(answer))
     if note[2:] != _NO_COMMENTS:
-        lines += _comments(note)
+        for place in compress(_COMMENT_PLACES, _comment_values(note)):
+            lines.append(_comment(Note._fields[place], note[place]))
     if lines[-1].endswith("---") and (rule := CLOSING_RULE.search(lines[-1])):
         start = rule.start("escapes")
         lines[-1] = f"{lines[-1][:start]}\\{lines[-1][start:]}"
@@ -48,11 +50,9 @@ def _escaped(text: str) -> str:
     return "".join([*pieces, text[copied:]])
 
 
-def _comments(note: Note) -> list[str]:
-    comments = [f"<!-- {flag} -->" for flag in compress(FLAG_COMMENTS, _flags(note))]
-    values = _values(note)
-    for key, value in compress(zip(VALUE_COMMENTS, values, strict=True), values):
-        if not isinstance(value, str):
-            value = ("; " if key == "accept" else ", ").join(value)
-        comments.append(f"<!-- {key}: {value.replace('-->', '→')} -->".replace("\n", " "))
-    return comments
+def _comment(key: str, value: bool | str | tuple[str, ...]) -> str:
+    if isinstance(value, bool):
+        return f"<!-- {key} -->"
+    if not isinstance(value, str):
+        value = ("; " if key == "accept" else ", ").join(value)
+    return f"<!-- {key}: {value.replace('-->', '→')} -->".replace("\n", " ")
