@@ -12,16 +12,16 @@ _LONE_ITEM = re.compile(r"[ \t]*+(?=[-+*] [^\n]*\Z)")  # "- 5" is no list
 _CODE = re.compile(r"(^```.*?^```|(?<!`)``(?!`).+?``|`[^`\n]+`)", re.MULTILINE | re.DOTALL)
 _SPECIAL = re.compile(r"[\\*_~<&\n]").search
 
-# What to escape, and what must be somewhere in the text for that to be needed.
+# A sign, where to escape it, and what must be somewhere in the text for that to be needed.
 _RULES = [
-    (r"\\(?=[!-/:-@[-`{-~\n])", r"\\"),
-    (r"\*", r"(?<![\d*])(?<!\b[a-zA-Z])\*++\S[^*]*+(?<=\S)\*|^[ \t]*(?:\*[ \t]*){3,}$"),
-    (r"(?<![^\W_])_|_(?!_*+[^\W_])", r"(?<!\w)_++\S[^_]*+(?<=\S)_|^[ \t]*___"),
-    (r"~", r"~~"),
-    (r"&(?=#?\w+;)", r"&#?\w+;"),
-    (r"<(?=[!/a-zA-Z])", r"<(?:!--|[bB][rR] ?/?>|/\w+>|[\w.+-]++[:@][^\s<>]*+>)"),
+    ("\\", r"\\(?=[!-/:-@[-`{-~\n])", r"\\"),
+    ("*", r"\*", r"(?<![\d*])(?<!\b[a-zA-Z])\*++\S[^*]*+(?<=\S)\*|^[ \t]*(?:\*[ \t]*){3,}$"),
+    ("_", r"(?<![^\W_])_|_(?!_*+[^\W_])", r"(?<!\w)_++\S[^_]*+(?<=\S)_|^[ \t]*___"),
+    ("~", r"~", r"~~"),
+    ("&", r"&(?=#?\w+;)", r"&#?\w+;"),
+    ("<", r"<(?=[!/a-zA-Z])", r"<(?:!--|[bB][rR] ?/?>|/\w+>|[\w.+-]++[:@][^\s<>]*+>)"),
 ]
-_NEEDS = [(escape, re.compile(sign, re.MULTILINE).search) for escape, sign in _RULES]
+_NEEDS = [(sign, where, re.compile(need, re.MULTILINE).search) for sign, where, need in _RULES]
 
 
 def escape_plain(text: str) -> str:
@@ -47,7 +47,7 @@ def escape_plain(text: str) -> str:
 
 def escaper(whole: str, always: str = "") -> Callable[[str], str]:
     """Escapes a piece of `whole`, in which a sign may pair with one in another piece."""
-    needed = [escape for escape, is_needed in _NEEDS if is_needed(whole)]
+    needed = [where for sign, where, is_needed in _NEEDS if sign in whole and is_needed(whole)]
     if always:
         needed.append(always)
     if not needed:

@@ -32,6 +32,7 @@ _STYLES = {
 _STYLE_NAMES = {sign: name for name, sign in _STYLES.items()}
 _STYLES |= dict.fromkeys(("strong", "h1", "h2", "h3", "h4", "h5", "h6"), _STYLES["b"])
 _STYLES["em"] = _STYLES["i"]
+_MARKDOWN_SIGNS = {"b": "**", "i": "*"}
 _STYLE_SIGN = re.compile("[\U0010ffe0-\U0010ffeb]")
 _STYLED = re.compile(
     "|".join(f"{s}[^\U0010ffe0-\U0010ffeb]*+{chr(ord(s) + 1)}" for s in _STYLE_NAMES)
@@ -47,7 +48,7 @@ _MATH = re.compile(
     r"|\[sound:(?P<sound>[^][]+)\]|(?P<breaks>(?<!\\)(?:\\\\)++(?=\[))",
     re.DOTALL,
 )
-_CODE = r"(?is:<pre(?=[\s>]).*?(?:</pre>|\Z)|<code(?=[\s>]).*?(?:</code>|\Z))"
+_CODE = r"<(?is:pre(?=[\s>]).*?(?:</pre>|\Z)|code(?=[\s>]).*?(?:</code>|\Z))"
 _around_code, _around_tags, _around_both = (
     re.compile(f"({pattern})").split for pattern in (_CODE, WHOLE_TAG, f"{_CODE}|{WHOLE_TAG}")
 )
@@ -60,7 +61,7 @@ _NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}")
 _EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s++)(?![-*+>|`]|\d+\.)")
 _MAY_NEED_ESCAPING = re.compile(r"[\\*_~<&`$]").search
 _MAY_START_A_BLOCK = re.compile(r"\n[ \t]*[#>=-]").search
-_TRAILING = re.compile(r"(?<![ \t])[ \t]++$", re.MULTILINE)
+_HIDES = re.compile("display: *none").search
 
 
 def to_markdown(field: str, hidden: bool = True) -> str:
@@ -93,11 +94,11 @@ class _Conversion:
             pieces = _around_code(html)
             pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
             html = "".join(pieces)
-        if STRUCTURES.search(html) or (not hidden and re.search("display: *none|hidden", html)):
+        if STRUCTURES.search(html) or (not hidden and ("hidden" in html or _HIDES(html))):
             html = _BEFORE_SUBLIST.sub("", _EMPTY_LINK.sub("", html))
             html = self._walk(html, for_converter=True)
             markdown = _converter(hidden)(html).replace(_BACKSLASH, "\\")
-            markdown = _TRAILING.sub("", markdown)
+            markdown = "\n".join([line.rstrip(" \t") for line in markdown.split("\n")])
         else:
             markdown = _lines(self._walk(html, for_converter=False))
         markdown = _styled(markdown)
@@ -226,28 +227,25 @@ def _lines(text: str) -> str:
 
 def _styled(text: str) -> str:
     """Innermost first. A style that is never closed, or crosses another, is dropped."""
-    if text.isascii():
-        return text
     for _ in range(len(_STYLE_NAMES)):
-        text, count = _STYLED.subn(_style, text)
-        if not count or not _STYLE_SIGN.search(text):
-            break
+        if not _STYLE_SIGN.search(text):
+            return text
+        text = _STYLED.sub(_style, text)
     return _STYLE_SIGN.sub("", text)
 
 
 def _style(found: re.Match[str]) -> str:
     """Markdown's signs where they are sure to work, and otherwise tags that the renderer knows."""
-    name, inner = _STYLE_NAMES[found[0][0]], found[0][1:-1]
+    text, (start, end) = found.string, found.span()
+    name, inner = _STYLE_NAMES[text[start]], text[start + 1 : end - 1]
     words = inner.strip()
     if not words or "\n" in words or words.count("{{") != words.count("}}"):
         return inner
-    lead, tail = inner[: inner.index(words)], inner[inner.index(words) + len(words) :]
-    before = lead or found.string[found.start() - 1 : found.start()]
-    after = tail or found.string[found.end() : found.end() + 1]
-    loose = (before in " \n([{:" or before.isspace()) and (after in " \n.,;:!?)]}" or tail)
-    sign = {"b": "**", "i": "*"}.get(name) if loose and "*" not in words else None
-    if sign:
-        return f"{lead}{sign}{words}{sign}{tail}"
+    lead, _, tail = inner.partition(words)
+    if (sign := _MARKDOWN_SIGNS.get(name)) and "*" not in words:
+        before, after = text[start - 1 : start], text[end : end + 1]
+        if (lead or before.isspace() or before in "([{:") and (tail or after in " \n.,;:!?)]}"):
+            return f"{lead}{sign}{words}{sign}{tail}"
     return f"{lead}<{name}>{words}</{name}>{tail}"
 
 

@@ -80,7 +80,7 @@ class _Drafts:
 
     def add(self, converted: Converted) -> None:
         self.masks |= converted.masks
-        for place, reason in converted.skipped:
+        for _, place, reason in converted.skipped:
             self.source.skip(place, reason)
         drafts, notes, siblings = self.places
         for note_id, deck, note, cards in converted.made:

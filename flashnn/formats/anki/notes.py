@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from hashlib import blake2b
 from html import unescape
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,25 +47,36 @@ class AnkiNote(NamedTuple):
 
 class Converted(NamedTuple):
     made: list[Made]
-    skipped: list[tuple[str, str]]  # places and reasons
+    skipped: list[tuple[int, str, str]]  # the note's id, the place and the reason
     masks: dict[str, occlusion.Mask]  # by the file name that a card gives: see `mask_names`
 
 
 def convert_notes(database: Path, catalog: Catalog, numbers: Sequence[int]) -> Converted:
     """`numbers` has four for each card: its note's id, and those of a `Card`."""
-    notes = defaultdict(list)
-    for at in range(0, len(numbers), 4):
-        notes[numbers[at]].append((numbers[at + 1], numbers[at + 2], numbers[at + 3]))
+    cards_of_note = defaultdict(list)
+    cards = zip(numbers[1::4], numbers[2::4], numbers[3::4], strict=True)
+    for note_id, card in zip(numbers[::4], cards, strict=True):
+        cards_of_note[note_id].append(card)
     with closing(open_database(database)) as db:
-        ids = str(list(notes))
-        rows = {row[0]: row for row in db.execute(_NOTES, (ids,))}
+        rows = db.execute(_NOTES, (str(list(cards_of_note)),)).fetchall()
     converter = _Converter(catalog)
-    for note_id, cards in notes.items():
-        if note_id in rows:
-            converter.add(rows[note_id], cards)
-        else:
-            converter.skipped.append((f"note {note_id}", "it has cards but is not in the package"))
-    return Converted(converter.made, converter.skipped, converter.masks)
+    # Like work runs a quarter quicker together: similar notes first, and then all the writing.
+    for row in sorted(rows, key=lambda row: (row[3].count("<"), len(row[3]))):
+        converter.add(row, cards_of_note[row[0]])
+    for note_id in cards_of_note.keys() - map(itemgetter(0), rows):
+        converter.skip(note_id, "", "it has cards but is not in the package")
+    made = [(note_id, deck, _ready(note), cards) for note_id, deck, note, cards in converter.made]
+    turn = {note_id: turn for turn, note_id in enumerate(cards_of_note)}
+    for each in (made, converter.skipped):
+        each.sort(key=lambda item: turn[item[0]])
+    return Converted(made, converter.skipped, converter.masks)
+
+
+def _ready(note: Note) -> Note | Written:
+    try:
+        return note if names_media(note) else written(note)
+    except CardError:  # the import meets it again, and reports it
+        return note
 
 
 def mask_names(note_name: str) -> list[str]:
@@ -74,7 +86,9 @@ def mask_names(note_name: str) -> list[str]:
 class _Converter:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.made, self.skipped, self.masks = Converted([], [], {})
+        self.made: list[tuple[int, int, Note, list[tuple[int, int]]]] = []
+        self.skipped: list[tuple[int, str, str]] = []
+        self.masks: dict[str, occlusion.Mask] = {}
         self._known_types: dict[int, dict[int, CardType]] = {}
 
     def _card_types(self, type_id: int) -> dict[int, CardType]:
@@ -86,7 +100,7 @@ class _Converter:
         note_id, guid, type_id, text, tags = row
         card_types = self._card_types(type_id)
         if not card_types:
-            self.skipped.append((_place(note_id, text), "its note type is not in the package"))
+            self.skip(note_id, text, "its note type is not in the package")
             return
         note_type, fields = self.catalog.note_types[type_id], text.split("\x1f")
         if (count := len(note_type.fields)) != len(fields):
@@ -174,15 +188,14 @@ class _Converter:
     def _store(
         self, note: AnkiNote, made: Note, cards: Sequence[Card], siblings: Sequence[int]
     ) -> None:
-        ready: Note | Written = made
-        if not names_media(made):
-            with suppress(CardError):  # the import meets it again, and reports it
-                ready = written(made)
         places = [(card[0], sibling) for card, sibling in zip(cards, siblings, strict=False)]
-        self.made.append((note.id, cards[0][2], ready, places))
+        self.made.append((note.id, cards[0][2], made, places))
 
     def _skip(self, note: AnkiNote, card: Card, error: CardError) -> None:
-        self.skipped.append((f"{_place(note.id, note.fields[0])}, card {card[1] + 1}", str(error)))
+        self.skip(note.id, note.fields[0], str(error), f", card {card[1] + 1}")
+
+    def skip(self, note_id: int, text: str, reason: str, which: str = "") -> None:
+        self.skipped.append((note_id, _place(note_id, text) + which, reason))
 
 
 def _place(note_id: int, text: str) -> str:
