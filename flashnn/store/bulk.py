@@ -13,7 +13,7 @@ from flashnn.store.many_rows import ROWS_AT_ONCE, cache_of, values_for
 
 Integers = NDArray[np.int64]
 
-PIECE = 100_000  # rows
+PIECE = 25_000  # rows; their columns fit the processor's cache
 SORTING_THREADS = 2
 _LAST_ID = 2**63 - 1
 
@@ -102,6 +102,14 @@ def indexes_rebuilt(db: sqlite3.Connection, table: str, adding: int) -> Iterator
         # SQLite sorts in runs the size of its cache, and small ones fit the processor's.
         with cache_of(db, 2000):
             db.execute(create)
+
+
+def positions_in(ascending: Integers, values: Integers) -> Integers:
+    """Where each value is. For one that is missing, the position of a neighbour."""
+    order = np.argsort(values)  # looking for them in order is several times faster
+    positions = np.empty_like(values)
+    positions[order] = np.searchsorted(ascending, values[order])
+    return positions.clip(max=len(ascending) - 1)
 
 
 def _places(widths: Sequence[int]) -> list[tuple[int, int]]:

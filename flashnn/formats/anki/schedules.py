@@ -11,13 +11,15 @@ from flashnn.formats.source import Schedule
 from flashnn.memory.days import study_days
 from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.memory.replay import order_by_card
-from flashnn.store.bulk import Integers, read_columns, read_in_pieces
+from flashnn.store.bulk import Integers, positions_in, read_columns, read_in_pieces
 
 LEARN, REVIEW, RELEARN, FILTERED, MANUAL = range(5)  # the kinds of row in the review log
 SUSPENDED = -1  # a queue
 A_TIME = 1_000_000_000  # a larger `due` is a Unix time, and a smaller one a day or a position
 LAST_TIME = 2**32 - 1
-MAX_INTERVAL = 365_000
+MAX_INTERVAL = 365_000  # days
+MAX_WAIT = 100_000_000  # seconds
+MAX_DURATION = 3_600_000  # milliseconds
 USUAL_GROWTH = 2.5  # of an interval at a review
 
 
@@ -92,15 +94,10 @@ class ReviewLog(NamedTuple):
 
 
 _LOG_COLUMNS = [
-    ("id", 64),
-    ("cid", 64),
+    *((name, 64) for name in ("id", "cid", "lastIvl", "time", "ivl")),
     ("ease", 4),
     ("type", 3),
     ("factor != 0", 1),
-    (f"min(max(lastIvl, 0), {MAX_INTERVAL})", 19),
-    ("min(max(time, 0), 3600000)", 22),
-    ("ivl < 0", 1),
-    ("min(abs(ivl), 100000000)", 27),
 ]
 
 
@@ -116,7 +113,7 @@ def read_log(
         rows, orphans = _usable_rows(piece, card_ids)
         start, count, without_card = count, count + len(rows[0]), without_card + orphans
         _fill(entries[:, start:count], rows, _is_first_scheduler(catalog), rollover_hour)
-        kinds[start:count], last_intervals[start:count] = rows[3], rows[5]
+        kinds[start:count], last_intervals[start:count] = rows[6], rows[2].clip(0, MAX_INTERVAL)
     places, implied = _mark_beginnings(entries[:, :count], kinds[:count], last_intervals)
     end = count + len(places)
     if len(places):
@@ -127,8 +124,8 @@ def read_log(
 
 def _usable_rows(rows: list[Integers], card_ids: Integers) -> tuple[list[Integers], int]:
     """In time order; and how many rows have no card."""
-    at, card_id, ease, kind, has_factor = rows[:5]
-    card = np.searchsorted(card_ids, card_id).clip(max=len(card_ids) - 1)
+    at, card_id, *_, ease, kind, has_factor = rows
+    card = positions_in(card_ids, card_id)
     has_card = card_ids[card] == card_id
     # A filtered deck that does not reschedule leaves rows that Anki's FSRS ignores too.
     answered = (ease >= 1) & (ease <= 4) & (kind < MANUAL) & ((kind != FILTERED) | (has_factor > 0))
@@ -136,17 +133,17 @@ def _usable_rows(rows: list[Integers], card_ids: Integers) -> tuple[list[Integer
     usable = (answered | reset) & (at > 1000 * 86400 * 7) & (at < LAST_TIME * 1000)
     kept = np.flatnonzero(usable & has_card)
     kept = kept[np.argsort(at[kept], kind="stable")]
-    rows[1], rows[4] = card, reset
+    rows[1], rows[-1] = card, reset
     return [row[kept] for row in rows], int(np.sum(~has_card))
 
 
 def _fill(
     entries: Integers, rows: list[Integers], first_scheduler: bool, rollover_hour: int
 ) -> None:
-    at, card, ease, kind, reset, last_interval, duration, in_seconds, wait = rows
+    at, card, last_interval, duration, wait, ease, kind, reset = rows
     entry: Any = Entry._make(entries)
-    answered, in_days = reset == 0, (in_seconds == 0) & (wait > 0)
-    entry.card_id[:], entry.at[:], entry.duration[:] = card, at, duration
+    answered, in_days = reset == 0, wait > 0  # Anki writes seconds as a negative number
+    entry.card_id[:], entry.at[:], entry.duration[:] = card, at, duration.clip(0, MAX_DURATION)
     entry.day[:] = study_days(at // 1000, rollover_hour)
     entry.act[~answered] = Act.RESET
     entry.rating[:] = ease
@@ -159,10 +156,11 @@ def _fill(
     entry.phase[in_days] = Phase.REVIEW
     entry.phase_before[:] = before
 
-    entry.interval[:] = wait.clip(max=MAX_INTERVAL) * in_days
+    entry.interval[:] = wait.clip(0, MAX_INTERVAL)
     entry.due_day[:] = entry.day + entry.interval
-    entry.due_at[~in_days] = (at[~in_days] // 1000 + wait[~in_days]).clip(max=LAST_TIME)
-    entry.due_day[~in_days] = study_days(entry.due_at[~in_days], rollover_hour)
+    timed = np.flatnonzero(~in_days)
+    entry.due_at[timed] = (at[timed] // 1000 - wait[timed].clip(-MAX_WAIT)).clip(max=LAST_TIME)
+    entry.due_day[timed] = study_days(entry.due_at[timed], rollover_hour)
     entries[Entry._fields.index("rating") :, ~answered] = 0
 
 
