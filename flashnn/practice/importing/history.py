@@ -1,5 +1,6 @@
 """Finds the stored card for each of a source's schedules, and hands its history to the log."""
 
+import sqlite3
 from itertools import repeat
 from typing import Any
 
@@ -8,25 +9,25 @@ import numpy as np
 from flashnn.formats.source import History, Schedule, Source
 from flashnn.memory.days import day_start
 from flashnn.memory.progress import Entry, Outcome, Phase
+from flashnn.practice.importing.merging import Whereabouts
 from flashnn.practice.importing.offer import Offer
 from flashnn.practice.importing.shelf import key_of
-from flashnn.store.bulk import Integers
+from flashnn.store.bulk import Integers, positions_in, read_columns
 from flashnn.store.collection import Collection
 from flashnn.store.outside_history import Standing, merge_history
 
 _FIRST_DAY = 719_170  # a week into 1970: log ids cannot tell an earlier time
 _SIBLING_BITS = 24
-_CARDS = """
-    SELECT source, CASE kind WHEN 'cloze' THEN gap WHEN 'reversed' THEN 2 ELSE 1 END, c.id
-    FROM cards c CROSS JOIN notes n ON n.id = note_id WHERE present"""
+_NAME_OF_CARD = f"""note_id << {_SIBLING_BITS}
+    | CASE kind WHEN 'cloze' THEN gap WHEN 'reversed' THEN 2 ELSE 1 END"""
+_NOTES = "SELECT source, n.id FROM cards CROSS JOIN notes n ON n.id = note_id WHERE present"
 
 
 def bring_history(
     collection: Collection,
     source: Source,
     offers: list[Offer],
-    decks: list[str],
-    stand_ins: dict[str, str],
+    where: Whereabouts,
     now: float,
 ) -> int:
     """`offers` has one for each draft. Returns how many answers were new."""
@@ -34,7 +35,7 @@ def bring_history(
     if not any(offer.sections for offer in offers):
         return 0
     source.history = None  # so that the arrays can be freed as they are narrowed
-    card_ids = _card_ids(collection, offers, drafts, schedules, decks, stand_ins)
+    card_ids = _card_ids(collection.db, offers, drafts, schedules, where)
     found, columns = np.unique(card_ids, return_index=True)
     found, columns = found[found > 0], columns[found > 0]
     if not found.size:
@@ -63,23 +64,32 @@ def _of_drafts(source: Source) -> History:
 
 
 def _card_ids(
-    collection: Collection,
+    db: sqlite3.Connection,
     offers: list[Offer],
     drafts: Integers,
     schedules: Integers,
-    decks: list[str],
-    stand_ins: dict[str, str],
+    where: Whereabouts,
 ) -> Integers:
     """0 for a card that was skipped, or that the user has deleted."""
-    numbers: dict[str, int] = {}  # one for each key
-    sections = (stand_ins.get(text, text) for offer in offers for text in offer.of_note)
-    of_note = np.array([numbers.setdefault(key_of(text), len(numbers)) for text in sections])
+    note_ids = _note_ids(db, [text for offer in offers for text in offer.of_note], where)
+    if not note_ids.any():
+        return np.zeros_like(drafts)
     firsts = np.cumsum([0, *(len(offer.of_note) for offer in offers)])
-    wanted = of_note[firsts[drafts.clip(0)] + schedules[0]] << _SIBLING_BITS | schedules[1]
-    stored = {}
-    in_deck = f"{_CARDS} AND deck_id = (SELECT id FROM decks WHERE key = ?)"
-    everywhere = [(_CARDS, ())] if stand_ins else []
-    for query, values in [*everywhere, *((in_deck, (deck,)) for deck in decks)]:
-        for text, sibling, card_id in collection.db.execute(query, values):
-            stored[numbers.get(key_of(text), -1) << _SIBLING_BITS | sibling] = card_id
-    return np.array(list(map(stored.get, wanted.tolist(), repeat(0))), np.int64) * (drafts >= 0)
+    wanted = note_ids[firsts[drafts.clip(0)] + schedules[0]] << _SIBLING_BITS | schedules[1]
+    rows = f"cards WHERE note_id >= {note_ids[note_ids > 0].min()} AND present"
+    names, ids = read_columns(db, rows, [(_NAME_OF_CARD, 64), ("id", 64)], sure=True)
+    order = np.argsort(names)
+    found = order[positions_in(names[order], wanted)]
+    return np.where((names[found] == wanted) & (drafts >= 0), ids[found], 0)
+
+
+def _note_ids(db: sqlite3.Connection, sections: list[str], where: Whereabouts) -> Integers:
+    ids = np.fromiter(map(where.added.get, sections, repeat(0)), np.int64, len(sections))
+    if known := [place for place in np.flatnonzero(ids == 0).tolist() if sections[place]]:
+        in_deck = f"{_NOTES} AND deck_id = (SELECT id FROM decks WHERE key = ?)"
+        everywhere = [(_NOTES, ())] if where.stand_ins else []
+        queries = [*everywhere, *((in_deck, (deck,)) for deck in where.decks)]
+        stored = {key_of(text): note for query in queries for text, note in db.execute(*query)}
+        texts = (where.stand_ins.get(sections[place], sections[place]) for place in known)
+        ids[known] = [stored.get(key_of(text), 0) for text in texts]
+    return ids

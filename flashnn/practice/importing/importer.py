@@ -74,7 +74,7 @@ def import_files(
             progress("Saving", 0.9)
             if request.dry_run:
                 raise _CalledOff
-            staging.make_folders()
+            staging.get_ready()
             journal.promise(db, staging.moves())
         journal.finish(db, collection.home)
     return report
@@ -159,7 +159,7 @@ class _Import:
                 path = str(source.path.resolve())
                 merge.run(path, filled, topic_given=bool(self.request.topic))
             cards = sum(offer.card_count for offer in filled)
-            report.files.append(FileReport(str(source.path), name, cards, merge.decks))
+            report.files.append(FileReport(str(source.path), name, cards, merge.where.decks))
             report.skipped += source.skipped
             report.notices += [f"{source.path}: {notice}" for notice in source.notices]
             for offer in filled:
@@ -171,7 +171,7 @@ class _Import:
                 from flashnn.practice.importing.history import bring_history
 
                 self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
-                where = (merge.decks, merge.stand_ins)
+                where = merge.where
                 del merge
-                report.reviews += bring_history(collection, source, offers, *where, now)
+                report.reviews += bring_history(collection, source, offers, where, now)
         shelf.save()

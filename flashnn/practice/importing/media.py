@@ -44,9 +44,9 @@ class MediaStore:
         placed = 0
         for path in paths:
             key, name = f"{deck_key.rpartition('/')[0]}/{path}", self.staged[path].name
-            if not self.staging.current(key):
+            if not self.staging.has(key):
                 if name in self._used:
-                    name = self.staging.stage(pieces_of(self.staging.home.root / name)).name
+                    name = self.staging.copy(name)
                 self._used.add(name)
                 self.staging.place(name, key)
                 placed += 1
@@ -117,7 +117,7 @@ class SourceMedia:
             if path and "\0" not in name and os.path.isfile(path):  # noqa: PTH113
                 real = path.resolve()
                 if real.is_relative_to(self._top) and is_media(real.name):
-                    return partial(pieces_of, real)
+                    return partial(_pieces_of, real)
         return None
 
     @cached_property
@@ -134,7 +134,7 @@ class SourceMedia:
         return {name: Path(folder, name) for folder, _, names in walked for name in names}
 
 
-def pieces_of(path: Path) -> Iterator[bytes]:
+def _pieces_of(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         yield from iter(partial(file.read, 2**20), b"")
 

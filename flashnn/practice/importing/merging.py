@@ -1,7 +1,7 @@
 """Brings one source's decks into the collection, over whatever an earlier import of it made."""
 
-from hashlib import sha256
 from itertools import accumulate, count
+from typing import NamedTuple
 
 from flashnn.cards.card import cards_of
 from flashnn.cards.deck import Deck, front_matter_for, parse_deck
@@ -18,6 +18,14 @@ from flashnn.store.journal import PROMISED
 from flashnn.text import plural
 
 
+class Whereabouts(NamedTuple):
+    """Where a source's notes are after its merge."""
+
+    decks: list[str]
+    added: dict[str, int]  # the id of each new note, by its section
+    stand_ins: dict[str, str]  # for a section left out, the one that was there
+
+
 class Merge:
     """`files` is every deck file, and is kept up to date for the next source."""
 
@@ -26,8 +34,7 @@ class Merge:
     ) -> None:
         self.shelf, self.media, self.files, self.report = shelf, media, files, report
         self.staging = media.staging
-        self.decks: list[str] = []  # those that hold the source's cards afterwards
-        self.stand_ins: dict[str, str] = {}  # for a section left out, the one that was there
+        self.where = Whereabouts([], {}, {})
         self._written: dict[str, KnownDeck] = {}
         self._originals: dict[str, str] = {}
 
@@ -70,7 +77,8 @@ class Merge:
             else:
                 shelf.changed(deck, None)
                 del self.files[deck]
-        index_decks(shelf.db, self.files, {*stale, *self._written}, self._written)
+        changed = {*stale, *self._written}
+        self.where.added.update(index_decks(shelf.db, self.files, changed, self._written))
         added = (
             min(changing, len(self._card_ids(list(self._written)) - before)) if old else changing
         )
@@ -81,7 +89,7 @@ class Merge:
         for offer in offers:
             if not offer.text:
                 self._originals |= self.shelf.originals(offer.sections)
-        self.stand_ins |= self._originals
+        self.where.stand_ins.update(self._originals)
         if self._originals:
             self.report.notices.append(
                 f"{plural(len(self._originals), 'note')} came back from an export. New reviews "
@@ -105,7 +113,7 @@ class Merge:
         self.shelf.origins[deck] = self.shelf.origins[deck]._replace(path=path)
         self.report.unchanged += offer.card_count
         self.report.media += self.media.place(offer.media, deck)
-        self.decks.append(deck)
+        self.where.decks.append(deck)
 
     def _clear(
         self, stale: list[str], offers: list[Offer], same_file: list[str]
@@ -113,8 +121,8 @@ class Merge:
         """Moves the decks to the backups, and returns the sections of each that are to stay."""
         kept = self._not_offered(stale, offers)
         for deck, sections in kept.items():
-            origin, file = self.shelf.origins[deck], self.staging.current(deck)
-            edited = not file or sha256(file.read_bytes()).hexdigest() != origin.written
+            origin = self.shelf.origins[deck]
+            edited = not origin.written or self.staging.digest_of(deck) != origin.written
             backup = self.staging.home.root / self.staging.displace(deck)
             if edited:
                 self.report.notices.append(
@@ -168,13 +176,13 @@ class Merge:
         if found:
             cards = plural(offer.count(list(found)), "card")
             self.report.notices.append(f"Other decks already hold {cards} of {offer.topic}.")
-        self.stand_ins |= found
+        self.where.stand_ins.update(found)
         return [text for text in sections if text not in found]
 
     def _free_key(self, topic: str) -> str:
         taken = {deck.casefold() for deck in self.shelf.topics}  # some disks ignore case
         keys = (deck_key(topic, copy) for copy in count(1))
-        return next(k for k in keys if k.casefold() not in taken and not self.staging.current(k))
+        return next(k for k in keys if k.casefold() not in taken and not self.staging.has(k))
 
     def _write(
         self, key: str, offer: Offer, sections: list[str], kept: dict[str, list[str]], path: str
@@ -187,7 +195,7 @@ class Merge:
         else:
             deck = _deck_of("" if by_path else front_matter_for(offer.topic), sections + others)
             deck.topic = offer.topic
-        staged = self.staging.stage([deck.text.encode()], durable=not self.report.dry_run)
+        staged = self.staging.stage_durably(deck.text.encode())
         deck.text = ""
         self.staging.place(staged.name, key)
         self.report.media += self.media.place(offer.media, key)
@@ -201,7 +209,7 @@ class Merge:
         )
         self._written[key] = KnownDeck(deck, offer.outlines)
         if sections:
-            self.decks.append(key)
+            self.where.decks.append(key)
 
     def _card_ids(self, decks: list[str]) -> set[int]:
         query = "SELECT c.id FROM decks d JOIN cards c ON deck_id = d.id WHERE key = ? AND present"

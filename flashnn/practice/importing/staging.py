@@ -4,10 +4,11 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flashnn.errors import FlashnnError
 from flashnn.home import Home
@@ -24,10 +25,11 @@ class Staged(NamedTuple):
 
 
 class Staging:
-    """Keys are paths relative to the home, as a deck's key is."""
+    """Keys are paths relative to the home, as a deck's key is. `writer` waits for the disk."""
 
-    def __init__(self, home: Home, backup_name: str) -> None:
-        self.home = home
+    def __init__(self, home: Home, backup_name: str, writer: Executor) -> None:
+        self.home, self._writer = home, writer
+        self._writes: list[Future[Any]] = []
         self._backups = f"{home.backups.name}/{backup_name}"
         while (home.root / self._backups).exists():
             self._backups += "+"
@@ -35,17 +37,31 @@ class Staging:
         self._placed: dict[str, str] = {}
         self._displaced: dict[str, str] = {}
 
-    def stage(self, pieces: Iterable[bytes], *, durable: bool = False) -> Staged:
-        self._count += 1
-        name, digest = f"{_FOLDER}/{self._count}", sha256()
+    def stage(self, pieces: Iterable[bytes]) -> Staged:
+        name, digest = self._new_name(), sha256()
         with (self.home.root / name).open("wb") as file:
             for piece in pieces:
                 file.write(piece)
                 digest.update(piece)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
         return Staged(name, digest.hexdigest())
+
+    def stage_durably(self, data: bytes) -> Staged:
+        name = self._new_name()
+        self._writes.append(self._writer.submit(_write_durably, self.home.root / name, data))
+        return Staged(name, sha256(data).hexdigest())
+
+    def copy(self, staged: str) -> str:
+        name, root = self._new_name(), self.home.root
+        self._writes.append(self._writer.submit(shutil.copyfile, root / staged, root / name))
+        return name
+
+    def _new_name(self) -> str:
+        self._count += 1
+        return f"{_FOLDER}/{self._count}"
+
+    def _finish_writing(self) -> None:
+        while self._writes:
+            self._writes.pop().result()
 
     def place(self, staged: str, key: str) -> None:
         self._placed[key] = staged
@@ -56,22 +72,35 @@ class Staging:
             self._displaced[key] = f"{self._backups}/{key.partition('/')[2]}"
         return self._displaced.get(key, "")
 
-    def current(self, key: str) -> Path | None:
-        """Where the content is that the key will have."""
-        if key in self._placed:
-            return self.home.root / self._placed[key]
-        path = self.home.root / key
-        return path if key not in self._displaced and os.path.lexists(path) else None
+    def has(self, key: str) -> bool:
+        """Whether there will be a file."""
+        on_disk = key not in self._displaced and os.path.lexists(f"{self.home.root}/{key}")
+        return on_disk or key in self._placed
+
+    def digest_of(self, key: str) -> str:
+        """Of the content that the key will have, or empty."""
+        self._finish_writing()
+        path = self.home.root / self._placed.get(key, key)
+        return sha256(path.read_bytes()).hexdigest() if self.has(key) else ""
 
     def moves(self) -> list[journal.Move]:
         return [*self._displaced.items(), *((name, key) for key, name in self._placed.items())]
 
-    def make_folders(self) -> None:
+    def get_ready(self) -> None:
         """Whatever could stop a move shows here, while the import can still be called off."""
-        for folder in {(self.home.root / key).parent for move in self.moves() for key in move}:
+        self._finish_writing()
+        for name in {key.rpartition("/")[0] for move in self.moves() for key in move}:
+            folder = self.home.root / name
             folder.mkdir(parents=True, exist_ok=True)
             if not os.access(folder, os.W_OK):
                 raise FlashnnError(f"{folder} cannot be written to, so nothing was imported.")
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 @contextmanager
@@ -82,9 +111,11 @@ def staging_area(collection: Collection, backup_name: str) -> Iterator[Staging]:
         collection.refresh()  # finishes a killed import that had been committed
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
+        writer = ThreadPoolExecutor(1)
         try:
-            yield Staging(home, backup_name)
+            yield Staging(home, backup_name, writer)
         finally:
+            writer.shutdown(cancel_futures=True)
             with suppress(sqlite3.Error):
                 if not journal.is_pending(collection.db):
                     shutil.rmtree(folder, ignore_errors=True)

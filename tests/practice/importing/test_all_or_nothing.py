@@ -67,15 +67,12 @@ def test_a_kill_leaves_all_or_nothing(files, run, home_folder, where, expected):
     assert state(run, home_folder) == IMPORTED and not (home_folder / ".importing").exists()
 
 
-def test_a_full_disk_changes_nothing(files, run, home_folder, monkeypatch):
-    stage = Staging.stage
+@pytest.mark.parametrize("failing", [(Staging, "stage"), (os, "fsync")], ids=["media", "deck"])
+def test_a_full_disk_changes_nothing(files, run, home_folder, monkeypatch, failing):
+    def full(*_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    def filling(self, pieces, **options):
-        if b"Other" in (data := b"".join(pieces)):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return stage(self, [data], **options)
-
-    monkeypatch.setattr(Staging, "stage", filling)
+    monkeypatch.setattr(*failing, full)
     assert "disk is full" in run("import", *files).err
     assert state(run, home_folder) == UNCHANGED and not (home_folder / ".importing").exists()
 
