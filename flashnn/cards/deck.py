@@ -37,12 +37,16 @@ class Deck:
     problems: list[Problem] = field(default_factory=list)
 
     def cards(self, sections: Iterable[Section]) -> Iterator[tuple[Section, list[Card]]]:
-        """The cards of each sound section. A broken one is added to `problems`."""
-        for section in sections:
-            try:
-                yield section, cards_of(parse_note(section.source))
-            except CardError as error:
-                self.problems.append(Problem(section.line, str(error)))
+        """The cards of each sound section."""
+        return ((section, cards) for section in sections if (cards := self.cards_in(section)))
+
+    def cards_in(self, section: Section) -> list[Card]:
+        """A broken section has none, and is added to `problems`."""
+        try:
+            return cards_of(parse_note(section.source))
+        except CardError as error:
+            self.problems.append(Problem(section.line, str(error)))
+            return []
 
 
 def read_deck(path: Path) -> Deck:

@@ -98,13 +98,9 @@ def _compare(
             moves.append((section.line, kept.id))
     db.executemany("UPDATE cards SET line = ? WHERE note_id = ?", moves)
     difference.missing += sorted((n for same in waiting.values() for n in same), key=lambda n: n[2])
-    unknown = deck.cards(section for section in fresh if section.source not in outlines)
-    parsed = {section.source: outline_of(cards, builtin) for section, cards in unknown}
-    difference.appeared += [
-        Found(deck_id, line, source, builtin, outline)
-        for line, source in fresh
-        if (outline := outlines.get(source) or parsed.get(source))
-    ]
+    for section in fresh:
+        if outline := outlines.get(section.source) or _outline(deck, section, builtin):
+            difference.appeared.append(Found(deck_id, *section, builtin, outline))
     commented = (section for section in deck.sections if "<!--" in section.source)
     own_versions = [name for section in commented if (name := _comment(section, "replaces"))]
     db.execute(
@@ -120,6 +116,11 @@ def _compare(
             deck_id,
         ),
     )
+
+
+def _outline(deck: Deck, section: Section, builtin: bool) -> Outline | None:
+    cards = deck.cards_in(section)
+    return outline_of(cards, builtin) if cards else None
 
 
 def _sort_key(key: str) -> str:

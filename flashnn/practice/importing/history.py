@@ -84,7 +84,7 @@ def _card_ids(
 
 
 def _note_ids(db: sqlite3.Connection, sections: list[str], where: Whereabouts) -> Integers:
-    ids = np.fromiter(map(where.added.get, sections, repeat(0)), np.int64, len(sections))
+    ids = np.fromiter(map(dict(where.new_notes).get, sections, repeat(0)), np.int64, len(sections))
     if known := [place for place in np.flatnonzero(ids == 0).tolist() if sections[place]]:
         in_deck = f"{_NOTES} AND deck_id = (SELECT id FROM decks WHERE key = ?)"
         everywhere = [(_NOTES, ())] if where.stand_ins else []

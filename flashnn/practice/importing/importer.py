@@ -16,7 +16,7 @@ from flashnn.formats.source import Options, Skip, Source
 from flashnn.practice.bulk_work import bulk_work
 from flashnn.practice.importing.finding import Wanted, files_in, read_source
 from flashnn.practice.importing.media import MediaStore, SourceMedia
-from flashnn.practice.importing.merging import Merge
+from flashnn.practice.importing.merging import Merge, Whereabouts
 from flashnn.practice.importing.offer import Offer, offer_of
 from flashnn.practice.importing.report import FileReport, Report
 from flashnn.practice.importing.shelf import Shelf
@@ -154,12 +154,14 @@ class _Import:
             name, source, offers = sources.pop(0)
             self.progress(f"Storing the cards of {source.path.name}", done)
             filled = [offer for offer in offers if offer.sections]
-            merge = Merge(shelf, self.media, files, report)
+            where = Whereabouts([], [], {})
             if filled:
-                path = str(source.path.resolve())
-                merge.run(path, filled, topic_given=bool(self.request.topic))
+                path, topic_given = str(source.path.resolve()), bool(self.request.topic)
+                where = Merge(shelf, self.media, files, report).run(
+                    path, filled, topic_given=topic_given
+                )
             cards = sum(offer.card_count for offer in filled)
-            report.files.append(FileReport(str(source.path), name, cards, merge.where.decks))
+            report.files.append(FileReport(str(source.path), name, cards, where.decks))
             report.skipped += source.skipped
             report.notices += [f"{source.path}: {notice}" for notice in source.notices]
             for offer in filled:
@@ -171,7 +173,5 @@ class _Import:
                 from flashnn.practice.importing.history import bring_history
 
                 self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
-                where = merge.where
-                del merge
                 report.reviews += bring_history(collection, source, offers, where, now)
         shelf.save()

@@ -1,5 +1,6 @@
 """Brings one source's decks into the collection, over whatever an earlier import of it made."""
 
+from collections.abc import Iterable
 from itertools import accumulate, count
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class Whereabouts(NamedTuple):
     """Where a source's notes are after its merge."""
 
     decks: list[str]
-    added: dict[str, int]  # the id of each new note, by its section
+    new_notes: Iterable[tuple[str, int]]  # each one's section and id
     stand_ins: dict[str, str]  # for a section left out, the one that was there
 
 
@@ -34,11 +35,12 @@ class Merge:
     ) -> None:
         self.shelf, self.media, self.files, self.report = shelf, media, files, report
         self.staging = media.staging
-        self.where = Whereabouts([], {}, {})
+        self._decks: list[str] = []
+        self._stand_ins: dict[str, str] = {}
         self._written: dict[str, KnownDeck] = {}
         self._originals: dict[str, str] = {}
 
-    def run(self, path: str, offers: list[Offer], *, topic_given: bool) -> None:
+    def run(self, path: str, offers: list[Offer], *, topic_given: bool) -> Whereabouts:
         shelf = self.shelf
         self._find_originals(offers)
         held = shelf.holders(key_of(text) for offer in offers for text in offer.sections)
@@ -78,18 +80,19 @@ class Merge:
                 shelf.changed(deck, None)
                 del self.files[deck]
         changed = {*stale, *self._written}
-        self.where.added.update(index_decks(shelf.db, self.files, changed, self._written))
+        new_notes = index_decks(shelf.db, self.files, changed, self._written)
         added = (
             min(changing, len(self._card_ids(list(self._written)) - before)) if old else changing
         )
         self.report.added += added
         self.report.updated += changing - added
+        return Whereabouts(self._decks, new_notes, self._stand_ins)
 
     def _find_originals(self, offers: list[Offer]) -> None:
         for offer in offers:
             if not offer.text:
                 self._originals |= self.shelf.originals(offer.sections)
-        self.where.stand_ins.update(self._originals)
+        self._stand_ins |= self._originals
         if self._originals:
             self.report.notices.append(
                 f"{plural(len(self._originals), 'note')} came back from an export. New reviews "
@@ -113,7 +116,7 @@ class Merge:
         self.shelf.origins[deck] = self.shelf.origins[deck]._replace(path=path)
         self.report.unchanged += offer.card_count
         self.report.media += self.media.place(offer.media, deck)
-        self.where.decks.append(deck)
+        self._decks.append(deck)
 
     def _clear(
         self, stale: list[str], offers: list[Offer], same_file: list[str]
@@ -176,7 +179,7 @@ class Merge:
         if found:
             cards = plural(offer.count(list(found)), "card")
             self.report.notices.append(f"Other decks already hold {cards} of {offer.topic}.")
-        self.where.stand_ins.update(found)
+        self._stand_ins |= found
         return [text for text in sections if text not in found]
 
     def _free_key(self, topic: str) -> str:
@@ -209,7 +212,7 @@ class Merge:
         )
         self._written[key] = KnownDeck(deck, offer.outlines)
         if sections:
-            self.where.decks.append(key)
+            self._decks.append(key)
 
     def _card_ids(self, decks: list[str]) -> set[int]:
         query = "SELECT c.id FROM decks d JOIN cards c ON deck_id = d.id WHERE key = ? AND present"

@@ -36,6 +36,8 @@ class Offer:
 
     @cached_property
     def card_count(self) -> int:
+        if len(self.outlines) == len(self.sections):  # no section is there twice
+            return sum([len(cards) for _, cards in self.outlines.values()])
         return self.count(self.sections)
 
     def text_under(self, topic: str, by_path: bool) -> str:
