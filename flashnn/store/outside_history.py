@@ -50,8 +50,27 @@ def merge_history(
     with ThreadPoolExecutor(1) as other_core, indexes_rebuilt(db, "log", entries.shape[1]):
         replayed = other_core.submit(replay, log.parameters(db), entries)
         _append(db, entries)
-    states = _states(db, cards, *replayed.result(), (known.own_at > 0) | (known.imported_at > 0))
+        had_log = (known.own_at > 0) | (known.imported_at > 0)
+        states = _states(db, cards, *replayed.result(), had_log)
+        _take_standing(db, states, standing, known, last_at, rollover_hour)
+    touched = np.flatnonzero(states.any(axis=0) | (known.imported_at > 0))
+    with indexes_rebuilt(db, "cards", 2 * len(touched)):
+        for start in range(0, len(touched), 10_000):  # in pieces, which keeps memory low
+            part = touched[start : start + 10_000]
+            log.save_states(db, cards[part].tolist(), states[:, part])
+    return int(np.count_nonzero(entries[3] == Act.ANSWER))
 
+
+def _take_standing(
+    db: sqlite3.Connection,
+    states: States,
+    standing: Standing,
+    known: _Known,
+    last_at: Integers,
+    rollover_hour: int,
+) -> None:
+    """Logs each due date and suspension that the entries alone do not give."""
+    cards = standing.card_id
     # Neither a card studied here since, nor one from a newer file, goes back.
     at = np.maximum(standing.changed_at, last_at + 1)
     reviewed_at = np.where(last_at > 0, last_at, standing.reviewed_at)
@@ -69,12 +88,6 @@ def merge_history(
     act = np.where(standing.suspended, Act.SUSPEND, Act.UNSUSPEND)
     switched = (card.suspended != standing.suspended) & ~known.own_suspension
     _apply(db, states, Entry(cards, at + 1, day, act), current & switched)  # type: ignore[arg-type]
-
-    for start in range(0, len(cards), 10_000):  # in pieces, which keeps memory low
-        part = slice(start, start + 10_000)
-        touched = states[:, part].any(axis=0) | (known.imported_at[part] > 0)
-        log.save_states(db, cards[part][touched].tolist(), states[:, part][:, touched])
-    return int(np.count_nonzero(entries[3] == Act.ANSWER))
 
 
 def _positions(cards: Integers, card_ids: Integers) -> Integers:
