@@ -12,6 +12,7 @@ from flashnn.home import Home
 from flashnn.store.locks import BUSY_SECONDS, exclusive, shared
 
 REVISION = "0001"  # the newest migration; a test holds it to alembic/
+PAGE_BYTES = 16_384  # a whole collection is written and copied in a quarter of the calls
 
 
 class _Connection(sqlite3.Connection):
@@ -43,6 +44,7 @@ def connect(home: Home) -> sqlite3.Connection:
         if revision_of(db) != REVISION:
             from flashnn.store.migrate import migrate
 
+            db.execute(f"PRAGMA page_size = {PAGE_BYTES}")  # heeded only by a new file
             migrate(db, home, existed)
         _use_write_ahead_log(db)
         db.execute("PRAGMA synchronous = FULL")  # an answer outlives a power cut too

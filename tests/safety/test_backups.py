@@ -14,12 +14,11 @@ from textual.screen import Screen
 from flashnn.home import Home
 from flashnn.store.backups import automatic, making, restoring
 from flashnn.store.backups.catalog import list_backups
+from flashnn.store.database import PAGE_BYTES
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen
 from tests.safety.homes import answering, answers, assert_whole, cards, contents, files
 from tests.safety.processes import DAY, NOW, Process, flashnn, obey_permissions
-
-PAGE = 4096
 
 
 def names(home):
@@ -153,7 +152,7 @@ def spoil(data, how):
         "emptied": b"",
         "cut short": data[: len(data) // 2],
         "overwritten": noise(len(data)),
-        "all but its first page": data[:PAGE] + noise(len(data) - PAGE),
+        "all but its first page": data[:PAGE_BYTES] + noise(len(data) - PAGE_BYTES),
     }[how]
 
 
@@ -179,7 +178,7 @@ def test_damage_that_study_does_not_meet_is_found_by_the_backup(home):
         query = "SELECT rootpage FROM sqlite_master WHERE name = 'quiz_answers_by_card'"
         (page,) = db.execute(query).fetchone()
     with database.open("r+b") as file:
-        os.pwrite(file.fileno(), bytes(PAGE), (page - 1) * PAGE)
+        os.pwrite(file.fileno(), bytes(PAGE_BYTES), (page - 1) * PAGE_BYTES)
     [good] = names(home)
     assert flashnn(home, "study", typed=answering(1)).status == 0
     damaged = database.read_bytes()
