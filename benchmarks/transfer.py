@@ -17,16 +17,14 @@ from subprocess import DEVNULL, Popen
 from benchmarks.large import CARDS, REVIEWS_EACH
 from benchmarks.measure import FLASHNN, Cost, Row, environment, run
 from flashnn.home import Home
-from flashnn.memory.progress import Act
 from flashnn.store.locks import exclusive
+from flashnn.store.log import count_answers
 
 ROUNDS = 5
 
 Measure = Callable[[Sequence[object], Path], Cost]
 Trial = Callable[[Measure], Cost]
 
-_OWN_ROWS = ("cards", f"log WHERE act = {Act.ANSWER:d}")
-_ANKI_ROWS = ("cards", "revlog")
 _OPEN = "import sys; from anki.collection import *; col = Collection(sys.argv[1]); f = sys.argv[2]"
 _ANKI = {
     "nothing": "",
@@ -103,9 +101,13 @@ def anki_collection(scratch: Path) -> Path:
     return folder / "collection.anki2"
 
 
-def check_counts(database: Path, queries: Sequence[str], *expected: int) -> None:
+def count_revlog(db: sqlite3.Connection) -> int:
+    return db.execute("SELECT count(*) FROM revlog").fetchone()[0]
+
+
+def check_counts(database: Path, reviews_in: Callable, *expected: int) -> None:
     with closing(sqlite3.connect(database)) as db:
-        found = tuple(db.execute(f"SELECT count(*) FROM {rows}").fetchone()[0] for rows in queries)
+        found = (db.execute("SELECT count(*) FROM cards").fetchone()[0], reviews_in(db))
     if found != expected:
         raise SystemExit(f"{database} holds {found} cards and reviews, and not {expected}.")
 
@@ -143,8 +145,8 @@ def rows(scratch: Path) -> Iterator[Row]:
         return partial(own_import, scratch, file), partial(anki_import, work, scratch, file)
 
     def check_both(reviews: int) -> None:
-        check_counts(home / "flashnn.db", _OWN_ROWS, CARDS, reviews)
-        check_counts(anki_folder / "collection.anki2", _ANKI_ROWS, CARDS, reviews)
+        check_counts(home / "flashnn.db", count_answers, CARDS, reviews)
+        check_counts(anki_folder / "collection.anki2", count_revlog, CARDS, reviews)
 
     yield from compared("Import a large .apkg", *imports("import", package))
     check_both(CARDS * REVIEWS_EACH)

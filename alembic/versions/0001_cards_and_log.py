@@ -57,6 +57,12 @@ def upgrade() -> None:
     undoable = sa.text("operation > 0 AND undone = 0")
     op.create_index("log_undoable", "log", ["operation"], sqlite_where=undoable)
     op.create_table(
+        "packed_answers",
+        sa.Column("last_id", sa.Integer, primary_key=True),
+        *numbers("count"),
+        *(sa.Column(name, sa.LargeBinary, nullable=False) for name in ("card_ids", "details")),
+    )
+    op.create_table(
         "quiz_answers",
         sa.Column("id", sa.Integer, primary_key=True),
         *numbers("quiz", "card_id", "deck_id", "day", "correct"),

@@ -6,6 +6,7 @@ from contextlib import suppress
 from flashnn.background import start_module
 from flashnn.store.collection import Collection
 from flashnn.store.database import recall, remember
+from flashnn.store.log import count_entries
 
 FEWEST_NEW_ENTRIES = 200
 GROWTH = 0.1
@@ -14,11 +15,11 @@ NOTICE = "Scheduling was fitted to your reviews. `flashnn optimize --revert` und
 
 
 def is_due(db: sqlite3.Connection) -> bool:
-    return _log_size(db) >= int(recall(db, "next_fit", FEWEST_NEW_ENTRIES))
+    return count_entries(db) >= int(recall(db, "next_fit", FEWEST_NEW_ENTRIES))
 
 
 def postpone(db: sqlite3.Connection, waits: int = 1) -> None:
-    size = _log_size(db)
+    size = count_entries(db)
     remember(db, "next_fit", size + waits * max(FEWEST_NEW_ENTRIES, int(GROWTH * size)))
 
 
@@ -37,10 +38,6 @@ def fit_notice(db: sqlite3.Connection) -> str:
     """A line about an automatic fit. It lapses with a later day's first answer, not by a write."""
     fitted_on = recall(db, "fit_notice")
     return NOTICE if fitted_on and fitted_on == _last_day(db) else ""
-
-
-def _log_size(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM log").fetchone()[0])
 
 
 def _last_day(db: sqlite3.Connection) -> int:

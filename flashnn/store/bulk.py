@@ -41,16 +41,22 @@ def read_columns(
 
 
 def read_in_pieces(
-    db: sqlite3.Connection, table: str, columns: Sequence[tuple[str, int]], condition: str = "1"
+    db: sqlite3.Connection,
+    table: str,
+    columns: Sequence[tuple[str, int]],
+    condition: str = "1",
+    *,
+    after_id: int = 0,
+    sure: bool = False,
 ) -> Iterator[list[Integers]]:
-    """As `read_columns`, for the rows with a positive id, and with little in memory at once."""
+    """As `read_columns`, with little in memory at once."""
     query = f"SELECT id | 0 FROM {table} WHERE id > ? ORDER BY id LIMIT 1 OFFSET {PIECE}"
-    start = 0
+    start = after_id
     while start < _LAST_ID:
         (end,) = db.execute(query, (start,)).fetchone() or (_LAST_ID,)
         end = end if end > start else _LAST_ID  # in a stranger's table, an id may be text
         rows = f"{table} WHERE id > {start} AND id <= {end} AND {condition}"
-        yield read_columns(db, rows, columns)
+        yield read_columns(db, rows, columns, sure=sure)
         start = end
 
 

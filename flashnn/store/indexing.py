@@ -16,6 +16,7 @@ from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cards.reader import Section, parse_note
 from flashnn.store.database import among
 from flashnn.store.deck_files import BUILTIN, DeckFile
+from flashnn.store.log import HAS_HISTORY
 from flashnn.store.note_rows import (
     Found,
     Outline,
@@ -192,8 +193,7 @@ def _follow_copies(db: sqlite3.Connection, gone: list[Stored]) -> None:
     query = f"""
         SELECT id FROM notes WHERE source IN (SELECT source FROM notes WHERE id IN
             {among(stored.id for stored in gone)})
-        AND NOT EXISTS (
-            SELECT 1 FROM cards c JOIN log ON card_id = c.id WHERE note_id = notes.id)"""
+        AND NOT EXISTS (SELECT 1 FROM cards c WHERE note_id = notes.id AND {HAS_HISTORY})"""
     unstudied = among(note_id for (note_id,) in db.execute(query))
     for copy in _stored_notes(db, f"c.note_id IN {unstudied}"):
         if original := by_source.pop(copy.source, None):

@@ -4,13 +4,12 @@ NumPy is imported inside the functions that need it: showing the first card does
 """
 
 import sqlite3
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from random import SystemRandom
 from typing import TYPE_CHECKING, Any
 
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
-from flashnn.memory.progress import Entry, Progress
+from flashnn.memory.progress import Act, Entry, Progress
 from flashnn.store.database import among, recall, transaction
 
 if TYPE_CHECKING:
@@ -18,9 +17,13 @@ if TYPE_CHECKING:
 
 ID_BITS = 20  # below the time, so that two machines do not make the same id
 
+# `reviews` outlasts a reset, and stands for the answers that are packed.
+HAS_HISTORY = "(c.reviews > 0 OR EXISTS (SELECT 1 FROM log WHERE card_id = c.id))"
+
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 _PROGRESS_COLUMNS = ", ".join(Progress._fields)
 _SET_PROGRESS = f"UPDATE cards SET {', '.join(f'{name} = ?' for name in Progress._fields)}"
+_PACKED_COUNT = "(SELECT total(count) FROM packed_answers)"
 _APPEND = (
     f"INSERT INTO log (id, operation, {ENTRY_COLUMNS}) VALUES (?, ?{', ?' * len(Entry._fields)})"
 )
@@ -35,6 +38,11 @@ def entry_id(at: int, salt: int) -> int:
     return at << ID_BITS | salt
 
 
+def imported_id(card_id: Any, at: Any) -> Any:
+    """Salted with the card, so that the same entry always gets the same id. It takes arrays."""
+    return entry_id(at, card_id % 2**ID_BITS)
+
+
 def id_before_today(now: float) -> int:
     """Below the id of every entry of this study day, in whatever time zone it was made."""
     return entry_id(int((now - 2 * 86400) * 1000), 0)
@@ -42,6 +50,15 @@ def id_before_today(now: float) -> int:
 
 def last_id(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT coalesce(max(id), 0) FROM log").fetchone()[0])
+
+
+def count_entries(db: sqlite3.Connection) -> int:
+    return int(db.execute(f"SELECT count(*) + {_PACKED_COUNT} FROM log").fetchone()[0])
+
+
+def count_answers(db: sqlite3.Connection) -> int:
+    query = f"SELECT count(*) + {_PACKED_COUNT} FROM log WHERE act = {Act.ANSWER:d} AND NOT undone"
+    return int(db.execute(query).fetchone()[0])
 
 
 def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
@@ -78,20 +95,17 @@ def undo(db: sqlite3.Connection, operation: int | None = None) -> list[Entry]:
     return entries
 
 
-def rebuild(db: sqlite3.Connection, card_ids: Iterable[int] | None = None) -> None:
+def rebuild(db: sqlite3.Connection, card_ids: Sequence[int] | None = None) -> None:
     """Sets the cards' progress, by default every card's, to a replay of their log."""
     import numpy as np
 
     from flashnn.memory.replay import replay
+    from flashnn.store.log_columns import read_log
 
     chosen = None if card_ids is None else among(card_ids)
     with transaction(db):
-        cursor = db.execute(
-            f"SELECT {ENTRY_COLUMNS} FROM log WHERE NOT undone "
-            f"{f'AND card_id IN {chosen}' if chosen else ''} ORDER BY id"
-        )
-        entries = np.fromiter(chain.from_iterable(cursor), np.int64).reshape(-1, len(Entry._fields))
-        replayed, states = replay(parameters(db), entries.T)
+        entries = np.array(read_log(db, Entry._fields, cards=card_ids))
+        replayed, states = replay(parameters(db), entries)
         db.execute(f"{_SET_PROGRESS} {f'WHERE id IN {chosen}' if chosen else ''}", Progress())
         save_states(db, replayed.tolist(), states)
 
@@ -102,5 +116,7 @@ def save_states(db: sqlite3.Connection, card_ids: Sequence[int], states: "States
 
 
 def history(db: sqlite3.Connection, card_id: int) -> list[Entry]:
-    query = f"SELECT {ENTRY_COLUMNS} FROM log WHERE card_id = ? AND NOT undone ORDER BY id"
-    return list(map(Entry._make, db.execute(query, (card_id,))))
+    from flashnn.store.log_columns import read_log
+
+    columns = read_log(db, Entry._fields, cards=[card_id])
+    return list(map(Entry, *(column.tolist() for column in columns)))

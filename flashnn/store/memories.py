@@ -12,11 +12,7 @@ from flashnn.memory.replay import Entries, replay
 from flashnn.store.bulk import Integers, read_columns
 from flashnn.store.database import among, outside_changes, remember, snapshot
 from flashnn.store.log import parameters
-
-CARD_BITS, DAY_BITS = 31, 22
-# Without an index, the log is read in the order of its ids.
-_SHAPING = f"""log NOT INDEXED
-    WHERE NOT undone AND (act = {Act.ANSWER:d} OR act IN ({Act.RESET:d}, {Act.SCHEDULE:d}))"""
+from flashnn.store.log_columns import read_log
 
 
 class MemoryLog(NamedTuple):
@@ -41,11 +37,11 @@ class MemoryLog(NamedTuple):
 def read_memory_log(db: sqlite3.Connection) -> MemoryLog:
     version = outside_changes(db)
     with snapshot(db):
-        fields = [("rating", 3), ("act", 3), ("day", DAY_BITS), ("card_id", CARD_BITS)]
-        rating, act, day, card_id = read_columns(db, _SHAPING, fields, sure=True)
-        blank = _once_without_memory(card_id, act)
+        act, rating, day, card_id = read_log(db, ("act", "rating", "day", "card_id"))
+        shaping = np.isin(act, (Act.ANSWER, Act.RESET, Act.SCHEDULE))
+        blank = _once_without_memory(card_id[shaping], act[shaping])
         # A schedule shapes a memory only where there is none, and most follow an answer.
-        kept = (act != Act.SCHEDULE) | np.isin(card_id, blank)
+        kept = shaping & ((act != Act.SCHEDULE) | np.isin(card_id, blank))
         entries: Any = np.zeros((len(Entry._fields), np.count_nonzero(kept)), np.int32)
         entry: Any = Entry._make(entries)
         entry.rating[:], entry.act[:] = rating[kept], act[kept]

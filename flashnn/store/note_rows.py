@@ -12,6 +12,7 @@ from flashnn.cards.reader import parse_note
 from flashnn.cards.siblings import label_of, match_labels, match_rewritten
 from flashnn.store.cards import StoredCard
 from flashnn.store.database import among
+from flashnn.store.log import HAS_HISTORY
 from flashnn.store.many_rows import insert_rows
 
 _CARD_COLUMNS = "cards (note_id, slot, kind, gap, deck_id, line, present)"
@@ -117,9 +118,7 @@ def _labels_in(source: str) -> dict[tuple[Kind, int], str]:
 
 def retire_notes(db: sqlite3.Connection, note_ids: Sequence[int]) -> set[int]:
     """Hides the notes that have a history, which it returns, and forgets the others."""
-    studied = f"""
-        SELECT note_id FROM cards c WHERE note_id IN {among(note_ids)}
-        AND EXISTS (SELECT 1 FROM log WHERE card_id = c.id)"""
+    studied = f"SELECT note_id FROM cards c WHERE note_id IN {among(note_ids)} AND {HAS_HISTORY}"
     kept = {note_id for (note_id,) in db.execute(studied)}
     forgotten = among(set(note_ids) - kept)
     db.execute(f"UPDATE cards SET present = 0 WHERE note_id IN {among(kept)}")

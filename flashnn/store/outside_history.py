@@ -10,9 +10,13 @@ from flashnn.memory.days import study_days
 from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress
 from flashnn.memory.replay import Entries, States, advance, replay
 from flashnn.store import log
-from flashnn.store.bulk import Integers, indexes_rebuilt, insert_columns, read_columns
+from flashnn.store.bulk import Integers, indexes_rebuilt, insert_columns
 from flashnn.store.database import among
+from flashnn.store.log_columns import read_log
+from flashnn.store.packed_answers import pack
 
+# Queries for today's answers, or for the latest, need not look among the packed ones.
+LATEST_AS_ROWS = 1000
 _CLOCK_SLACK = 1000  # milliseconds: Anki stamps a card in whole seconds
 
 
@@ -38,7 +42,7 @@ class _Known(NamedTuple):
 
 
 def merge_history(
-    db: sqlite3.Connection, standing: Standing, entries: Entries, rollover_hour: int
+    db: sqlite3.Connection, standing: Standing, entries: Entries, rollover_hour: int, now: float
 ) -> int:
     """`entries` is in time order. Returns how many answers were new."""
     cards = standing.card_id
@@ -46,13 +50,12 @@ def merge_history(
     last_at = np.zeros_like(cards)
     last_at[_positions(cards, entries[0])] = entries[1]
     if known.ids.size:
-        entries = entries[:, ~np.isin(_ids(*entries[:2]), known.ids)]
-    with ThreadPoolExecutor(1) as other_core, indexes_rebuilt(db, "log", entries.shape[1]):
+        entries = entries[:, ~np.isin(log.imported_id(*entries[:2]), known.ids)]
+    with ThreadPoolExecutor(1) as other_core:
         replayed = other_core.submit(replay, log.parameters(db), entries)
-        _append(db, entries)
-        had_log = (known.own_at > 0) | (known.imported_at > 0)
-        states = _states(db, cards, *replayed.result(), had_log)
-        _take_standing(db, states, standing, known, last_at, rollover_hour)
+        _store(db, entries, now)
+    states = _states(db, cards, *replayed.result(), (known.own_at > 0) | (known.imported_at > 0))
+    _take_standing(db, states, standing, known, last_at, rollover_hour)
     touched = np.flatnonzero(states.any(axis=0) | (known.imported_at > 0))
     with indexes_rebuilt(db, "cards", 2 * len(touched)):
         for start in range(0, len(touched), 10_000):  # in pieces, which keeps memory low
@@ -96,27 +99,31 @@ def _positions(cards: Integers, card_ids: Integers) -> Integers:
     return table[card_ids - cards[0]]  # type: ignore[no-any-return]
 
 
-def _ids(card_ids: Integers, at: Integers) -> Integers:
-    """As `log.entry_id`, salted with the card so that the same entry always gets the same id."""
-    return at << log.ID_BITS | card_ids % 2**log.ID_BITS  # type: ignore[no-any-return]
-
-
 def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
-    rows = f"log WHERE card_id IN {among(cards.tolist())} AND NOT undone"
-    columns = [("id", 64), ("at", 64), ("card_id", 48), ("operation > 0", 1), ("act", 8)]
-    ids, at, card_ids, own, act = read_columns(db, rows, columns)
-    position = _positions(cards, card_ids)
+    fields = ("id", "at", "card_id", "operation", "act")
+    ids, at, card_ids, operation, act = read_log(db, fields, cards=cards)
+    position, own = _positions(cards, card_ids), (operation > 0).astype(np.int8)
     latest = np.zeros((2, len(cards)), np.int64)
     np.maximum.at(latest, (own, position), ids >> log.ID_BITS)
     own_suspension = np.zeros(len(cards), bool)
     own_suspension[position[(own == 1) & (act == Act.SUSPEND)]] = True
     answer_at, answers = np.zeros_like(cards), (own == 0) & (act == Act.ANSWER)
     np.maximum.at(answer_at, position[answers], ids[answers] >> log.ID_BITS)
-    return _Known(_ids(card_ids, at), latest[1], latest[0], answer_at, own_suspension)
+    return _Known(log.imported_id(card_ids, at), latest[1], latest[0], answer_at, own_suspension)
+
+
+def _store(db: sqlite3.Connection, entries: Entries, now: float) -> None:
+    entry: Any = Entry._make(entries)
+    old = (entry.act == Act.ANSWER) & (entry.at < log.id_before_today(now) >> log.ID_BITS)
+    packed = np.flatnonzero(old)[:-LATEST_AS_ROWS]
+    pack(db, entries, packed)
+    _append(db, np.delete(entries, packed, axis=1))
 
 
 def _append(db: sqlite3.Connection, entries: Entries) -> None:
-    insert_columns(db, "log", {"id": _ids(*entries[:2]), **Entry._make(entries)._asdict()})
+    with indexes_rebuilt(db, "log", entries.shape[1]):
+        ids = log.imported_id(*entries[:2])
+        insert_columns(db, "log", {"id": ids, **Entry._make(entries)._asdict()})
 
 
 def _states(

@@ -5,6 +5,7 @@ from sqlalchemy import (
     Float,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -86,6 +87,15 @@ log = Table(
     _whole("undone"),  # entries are never deleted
     Index("log_by_card", "card_id"),
     Index("log_undoable", "operation", sqlite_where=text("operation > 0 AND undone = 0")),
+)
+
+packed_answers = Table(
+    "packed_answers",  # more of the log; see `packed_answers.py`
+    metadata,
+    Column("last_id", Integer, primary_key=True),
+    _whole("count"),
+    Column("card_ids", LargeBinary, nullable=False),
+    Column("details", LargeBinary, nullable=False),
 )
 
 quiz_answers = Table(

@@ -10,7 +10,7 @@ from flashnn.memory.workload import Memories
 from flashnn.store.bulk import Integers, read_columns
 from flashnn.store.cards import EVERYTHING, Scope
 from flashnn.store.log import id_before_today
-from flashnn.store.memories import CARD_BITS, DAY_BITS
+from flashnn.store.log_columns import CARD_BITS, DAY_BITS, read_log
 
 _MILLIONTHS = 1_000_000  # real numbers travel as whole ones
 
@@ -37,24 +37,14 @@ class CardStates(NamedTuple):
 
 def answers_on(db: sqlite3.Connection, scope: Scope, days: range, start: float) -> GivenAnswers:
     """`start` is the Unix time at which the first day began. Gone cards keep theirs."""
-    cards = f"card_id IN (SELECT id FROM cards c WHERE {scope.sql()})"
-    # Without an index, the log is read in the order of its ids.
-    source = f"""log NOT INDEXED
-        WHERE id >= {id_before_today(start)} AND act = {Act.ANSWER:d} AND NOT undone
-            AND day BETWEEN {days[0]} AND {days[-1]} AND {1 if scope == EVERYTHING else cards}"""
-    rating, phase, day, card_id, duration = read_columns(
-        db,
-        source,
-        [
-            ("rating", 3),
-            ("phase_before", 2),
-            (f"day - {days[0]}", len(days).bit_length()),
-            ("card_id", _bits_of(db, "card_id", "log")),
-            ("duration * (duration > 0)", 28),  # three days; being last, it spoils no other
-        ],
-        sure=True,
-    )
-    return GivenAnswers(rating, phase, day + days[0], card_id, duration)
+    fields = ("act", *GivenAnswers._fields)
+    act, *columns = read_log(db, fields, after_id=id_before_today(start))
+    given = GivenAnswers(*columns)
+    wanted = (act == Act.ANSWER) & (given.day >= days[0]) & (given.day <= days[-1])
+    if scope != EVERYTHING:
+        wanted &= np.isin(given.card_id, card_ids(db, scope))
+    given = GivenAnswers(*(column[wanted].astype(np.int64) for column in given))
+    return given._replace(duration=given.duration.clip(0))
 
 
 def card_states(db: sqlite3.Connection, scope: Scope, today: int) -> CardStates:
@@ -68,7 +58,7 @@ def card_states(db: sqlite3.Connection, scope: Scope, today: int) -> CardStates:
             (f"buried_on = {today}", 1),
             (f"due_day & {2**DAY_BITS - 1}", DAY_BITS),  # an imported day may be anything
             (f"last_day & {2**DAY_BITS - 1}", DAY_BITS),
-            ("deck_id", _bits_of(db, "id", "decks")),
+            ("deck_id", _deck_bits(db)),
             (f"CAST(difficulty * {_MILLIONTHS} + 0.5 AS INTEGER)", 24),
             (f"CAST(stability * {_MILLIONTHS} + 0.5 AS INTEGER)", 36),
         ],
@@ -89,6 +79,6 @@ def card_ids(db: sqlite3.Connection, scope: Scope) -> Integers:
     return read_columns(db, f"cards c WHERE {scope.sql()}", [("id", CARD_BITS)])[0]
 
 
-def _bits_of(db: sqlite3.Connection, column: str, table: str) -> int:
+def _deck_bits(db: sqlite3.Connection) -> int:
     """Narrow columns share a number, and each number costs about as much as the row."""
-    return int(db.execute(f"SELECT max({column}) FROM {table}").fetchone()[0] or 1).bit_length()
+    return int(db.execute("SELECT max(id) FROM decks").fetchone()[0] or 1).bit_length()

@@ -143,7 +143,7 @@ def test_the_text_form_and_the_topics_agree_with_the_json(collection, write_deck
 )
 def test_a_streak_stands_until_a_whole_day_is_missed(collection, days_ago, streak):
     today = 740_000
-    for n, ago in enumerate(days_ago):
+    for n, ago in enumerate(days_ago, 1):
         collection.db.execute(
             "INSERT INTO log (id, day, rating) VALUES (?, ?, 3)", (n, today - ago)
         )

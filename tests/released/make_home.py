@@ -24,7 +24,9 @@ from flashnn.practice.optimizing import fit_to_learner
 from flashnn.practice.study import Study
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
+from flashnn.store.outside_history import LATEST_AS_ROWS
 from flashnn.store.topics import scope_of
+from tests.formats.anki.conftest import Anki
 from tests.released.reading import seen_in, unpacked
 from tests.safety.homes import files
 from tests.safety.processes import DAY, NOW, flashnn
@@ -81,6 +83,18 @@ def study(collection, topics, now, rate):
     return session
 
 
+def package_with_history(folder):
+    """Enough old answers for some to be packed."""
+    anki, random = Anki(folder), Random(2)
+    cards = [anki.add(f"Old {n}?", "Yes", deck="mine::old").cards()[0] for n in range(100)]
+    for n in range(LATEST_AS_ROWS + 500):
+        at = NOW - 800 * DAY + n * DAY / 2
+        anki.log(cards[n % 100], at, random.choice([1, 3, 3, 3, 4]), int(n >= 100), interval=50)
+    anki.col.sched.set_due_date([card.id for card in cards], "900")
+    with closing(anki.col):
+        return anki.export()
+
+
 def live_in(folder):
     """Six weeks of a forgetful learner."""
     home, random, recalls = Home(folder / "home"), Random(1), Counter()
@@ -111,13 +125,14 @@ def live_in(folder):
         deck.write_text(DECK.removesuffix(DELETED), "utf-8")
         collection.refresh()
         assert fit_to_learner(db).adopted
+        import_files(collection, Request([package_with_history(folder / "anki")]), now + 2000)
         db.execute("UPDATE meta SET value = replace(value, ?, '')", (str(folder),))
         db.execute("VACUUM")
 
 
 def make_home(folder):
     home = folder / "home"
-    assert flashnn(home, live_in, folder) == (0, "", "")
+    assert (ended := flashnn(home, live_in, folder)) == (0, "", ""), ended
     for command in (["quiz", "-t", "mine", "--seed", 1], ["exam", "2027-02-01", "-t", "mine"]):
         assert flashnn(home, *command, typed="1\n1\no\n" * 15).status == 0
     for automatic in home.glob("backups/*"):

@@ -5,36 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from flashnn.formats.anki.schedules import LEARN, MANUAL, RELEARN, REVIEW
+from flashnn.formats.anki.schedules import (
+    LEARN,
+    MANUAL,
+    MAX_DURATION,
+    MAX_INTERVAL,
+    MAX_WAIT,
+    RELEARN,
+    REVIEW,
+)
 from flashnn.memory.progress import Act, Phase
 from flashnn.memory.replay import order_by_card
-from flashnn.store.bulk import read_in_pieces
+from flashnn.store.log_columns import read_log
 
 EASE = 2500  # Anki's starting factor. FSRS has none, and 0 would mark a row as a reset
+_FIELDS = "act card_id at rating phase_before duration due_at due_day day".split()  # noqa: SIM905
 
 
 def revlog_columns(db: sqlite3.Connection, card_ids: Any, first_id: int) -> dict[str, Any]:
     """For the chosen cards, which Anki will know by `first_id` plus their id."""
-    wait = "CASE WHEN due_at THEN max(due_at - at / 1000, 1) ELSE max(due_day - day, 0) END"
-    columns = [
-        ("at", 43),
-        ("rating", 3),
-        ("phase_before", 2),
-        (f"act = {Act.RESET:d}", 1),
-        ("due_at > 0", 1),
-        ("card_id", 26),
-        ("min(duration, 262143)", 18),
-        (f"min({wait}, 524287)", 19),
-    ]
-    counted = f"act IN ({Act.ANSWER:d}, {Act.RESET:d}) AND NOT undone"
-    pieces = []
-    for piece in read_in_pieces(db, "log", columns, counted):
-        wanted = np.isin(piece[5], card_ids)
-        pieces.append([c[wanted].astype(np.int32 if n else np.int64) for n, c in enumerate(piece)])
-    values = [np.concatenate(column) for column in zip(*pieces, strict=True)]
-    del pieces
-    at, rating, before, reset, in_seconds, card, duration, interval = values
-    interval[in_seconds > 0] *= -1
+    columns = read_log(db, _FIELDS)
+    wanted = np.isin(columns[0], (Act.ANSWER, Act.RESET)) & np.isin(columns[1], card_ids)
+    act, card, at, rating, before, duration, *due = (columns.pop(0)[wanted] for _ in _FIELDS)
+    reset, interval = act == Act.RESET, _intervals(at, *due)
+    del due
     by_card = order_by_card(card)
     last_interval = np.zeros_like(interval)
     last_interval[by_card[1:]] = interval[by_card[:-1]] * (np.diff(card[by_card]) == 0)
@@ -49,12 +43,18 @@ def revlog_columns(db: sqlite3.Connection, card_ids: Any, first_id: int) -> dict
         "cid": card + np.int64(first_id),
         "usn": 0,
         "ease": rating,
-        "ivl": interval * (1 - reset),
+        "ivl": interval * ~reset,
         "lastIvl": last_interval,
-        "factor": EASE * (1 - reset),
-        "time": duration,
+        "factor": np.int32(EASE) * ~reset,
+        "time": duration.clip(0, MAX_DURATION),
         "type": np.where(reset, MANUAL, kind),
     }
+
+
+def _intervals(at: Any, due_at: Any, due_day: Any, day: Any) -> Any:
+    """Days or, as a negative number, seconds."""
+    seconds, days = (due_at - at // 1000).clip(1, MAX_WAIT), (due_day - day).clip(0, MAX_INTERVAL)
+    return np.where(due_at > 0, -seconds, days).astype(np.int32)
 
 
 def last_answers(revlog: dict[str, Any]) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def bring_history(
     changed_at = np.where(given.changed_at > 0, given.changed_at, starts).clip(max=int(now * 1000))
     outcome = Outcome(given.phase, given.step, given.due_day, given.due_at)
     standing = Standing(found, outcome, given.interval, given.suspended, reviewed_at, changed_at)
-    return merge_history(collection.db, standing, entries, hour)
+    return merge_history(collection.db, standing, entries, hour, now)
 
 
 def _of_drafts(source: Source) -> History:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from flashnn.files import is_passed_over, scratch_beside
 from flashnn.home import Home
-from flashnn.memory.progress import Act
 from flashnn.store.backups.archive import CONFIG, DATABASE, Backup, Manifest, is_deck, write_backup
 from flashnn.store.backups.catalog import list_backups
 from flashnn.store.damage import damage_seen, is_sound
+from flashnn.store.log import count_answers, count_entries
 
 MAX_MEDIA_BYTES = 20 * 2**20  # more than this is not copied again into every backup
 
@@ -74,6 +74,4 @@ def _copy_database(home: Home, db: sqlite3.Connection, path: Path) -> tuple[int,
     with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as copy:
         if not is_sound(copy):
             raise damage_seen(home)
-        query = f"SELECT count(*), total(act = {Act.ANSWER:d} AND NOT undone) FROM log"
-        entries, answers = copy.execute(query).fetchone()
-    return entries, int(answers)
+        return count_entries(copy), count_answers(copy)

@@ -12,6 +12,12 @@ DAY = 86400
 LEARN, REVIEW, RELEARN, FILTERED, MANUAL, RESCHEDULED = range(6)
 
 
+@pytest.fixture(autouse=True, params=["rows", "packed"])
+def old_answers_as(request, monkeypatch):
+    if request.param == "packed":
+        monkeypatch.setattr("flashnn.store.outside_history.LATEST_AS_ROWS", 1)
+
+
 def progress(collection):
     return [stored.progress for stored in list_cards(collection.db)]
 
@@ -108,11 +114,11 @@ def test_a_card_that_is_back_in_learning_was_reset(anki, imported, collection):
 
 def test_importing_again_adds_nothing(anki, studied, run, collection):
     first = run("import", anki.export(), "--json").json
-    entries, before = collection.db.execute("SELECT * FROM log").fetchall(), progress(collection)
+    entries, before = log.count_entries(collection.db), progress(collection)
     again = run("import", anki.export("other name.apkg", legacy=True), "--json").json
     assert (first["added"], first["reviews"]) == (6, 6)
     assert [again[key] for key in ("added", "updated", "unchanged", "reviews")] == [0, 0, 6, 0]
-    assert collection.db.execute("SELECT * FROM log").fetchall() == entries
+    assert log.count_entries(collection.db) == entries
     assert progress(collection) == before
 
 
