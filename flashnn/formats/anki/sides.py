@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
+from typing import NamedTuple
 
 from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import CardError
@@ -24,6 +25,19 @@ EMPTY = "the card is empty in Anki too"
 MAX_TYPED = 100  # characters of an answer that is worth typing in a quiz
 
 
+Shown = list[str | Slot]
+
+
+class _Layout(NamedTuple):
+    """What a template shows once its conditions are decided."""
+
+    front: Shown
+    at_once: Shown  # of the front
+    later: list[Slot]  # what Anki reveals on a click, or asks to have typed
+    back: Shown
+    slots: list[Slot]  # of the front
+
+
 class CardType:
     def __init__(self, note_type: NoteType, template: Template) -> None:
         self.name = template.name
@@ -36,8 +50,10 @@ class CardType:
         slots = [part for part in everything_in(self.front) if isinstance(part, Slot)]
         self._gap_fields = {slot.field for slot in slots if slot.role == "cloze"}
         self._two_fields = self._only_fields()
-        self._conditional = any(isinstance(part, Condition) for part in parts)
-        self._fixed = ([], []) if self._conditional else self._front_and_extra([], 0)
+        self._is_cloze = note_type.is_cloze
+        tested = {part.field for part in parts if isinstance(part, Condition)}
+        self._tested_fields = [field for field in tested if field is not None]
+        self._layouts: dict[tuple[int, ...], _Layout] = {}
 
     def _only_fields(self) -> tuple[int, int] | None:
         """Most cards show one field on each side, and nothing else."""
@@ -57,21 +73,19 @@ class CardType:
             if not (question := to_markdown(front)):
                 raise CardError(EMPTY)
             return question, to_markdown(back) or question, ()
-        parts = chosen(self.front, fields)
-        slots = [p for p in parts if isinstance(p, Slot) and not is_blank(fields[p.field])]
-        question, answer = self._sides(parts, chosen(self.back, fields), fields, value_of)
+        layout = self._layout(fields)
+        question, answer = self._sides(layout, fields, value_of)
+        slots = [slot for slot in layout.slots if not is_blank(fields[slot.field])]
         if not slots or not question:
             raise CardError(EMPTY)
-        typed = (without_tags(fields[slot.field]).strip() for slot in slots if slot.role == "type")
-        accept = (text for text in typed if len(text) <= MAX_TYPED and not set(text) & set(";\n>"))
-        return question, answer or question, tuple(filter(None, accept))
+        return question, answer or question, _typed(slots, fields) if layout.later else ()
 
     def gaps_in(self, fields: Sequence[str]) -> list[set[int]]:
         return [numbers for field in self._gap_fields if (numbers := gap_numbers(fields[field]))]
 
     def differs_by_gap(self, gaps: list[set[int]]) -> bool:
         """Anki shows a cloze field only on the cards that ask for one of its gaps."""
-        return self._asks_for_gaps or any(numbers != gaps[0] for numbers in gaps)
+        return self._asks_for_gaps or gaps[1:] != gaps[:-1]
 
     def cloze(self, fields: Sequence[str], only: int = 0) -> tuple[str, str]:
         """The text with all its gaps, or with `only` that one, and what the back adds."""
@@ -79,42 +93,43 @@ class CardType:
         def value(slot: Slot, fields: Sequence[str]) -> str:
             text = value_of(slot, fields)
             if slot.role != "cloze":
-                return keep_gaps(text, lambda _: False)
+                return keep_gaps(text, _no_gap)
             if only:
                 return keep_gaps(text, only.__eq__) if only in gap_numbers(text) else ""
             return with_all_gaps(text) if "{{c" in text else ""
 
-        front, back = self._front_and_extra(fields, only) if self._conditional else self._fixed
-        text, extra = self._sides(front, back, fields, value)
-        return text, keep_gaps(_without_lines_of(text, extra), lambda _: False)
+        text, extra = self._sides(self._layout(fields, only), fields, value)
+        return text, extra and keep_gaps(_without_lines_of(text, extra), _no_gap)
 
-    def _front_and_extra(
-        self, fields: Sequence[str], only: int
-    ) -> tuple[list[str | Slot], list[str | Slot]]:
+    def _layout(self, fields: Sequence[str], gap: int = 0) -> _Layout:
+        case = (gap, *[is_blank(fields[field]) for field in self._tested_fields])
+        if case not in self._layouts:
+            front, back = chosen(self.front, fields, gap), chosen(self.back, fields, gap)
+            slots = [part for part in front if isinstance(part, Slot)]
+            later = [slot for slot in slots if slot.role in ("hint", "type")]
+            at_once = [part for part in front if part not in later]
+            back = self._extra(front, back) if self._is_cloze else back
+            self._layouts[case] = _Layout(front, at_once, later, back, slots)
+        return self._layouts[case]
+
+    def _extra(self, front: Shown, back: Shown) -> Shown:
         """A cloze's back starts by repeating its front, and a revealed card does that by itself."""
-        front, back = chosen(self.front, fields, only), chosen(self.back, fields, only)
         pairs = zip(front, back, strict=False)
         repeated = sum(1 for _ in takewhile(lambda pair: _same(*pair), pairs))
-        return front, [
+        return [
             part
             for part in back[repeated:]
             if isinstance(part, str) or part.role != "cloze" or part.field not in self._gap_fields
         ]
 
     def _sides(
-        self,
-        front: list[str | Slot],
-        back: list[str | Slot],
-        fields: Sequence[str],
-        value: Callable[[Slot, Sequence[str]], str],
+        self, layout: _Layout, fields: Sequence[str], value: Callable[[Slot, Sequence[str]], str]
     ) -> tuple[str, str]:
-        def html(parts: Sequence[str | Slot]) -> str:
+        def html(parts: Shown) -> str:
             return "".join([p if isinstance(p, str) else value(p, fields) for p in parts])
 
-        # What Anki reveals on a click, or asks to have typed, belongs to the answer.
-        later = [p for p in front if isinstance(p, Slot) and p.role in ("hint", "type")]
-        shown = html([p for p in front if p not in later] if later else front)
-        shown = shown.replace(ANSWER_RULE, "<hr>")
+        front, at_once, later, back, _ = layout
+        shown = html(at_once).replace(ANSWER_RULE, "<hr>")
         question = to_markdown(shown, hidden=False)
         if not question or ("{{c" in shown and "{{c" not in question):
             question = to_markdown(shown or html(front).replace(ANSWER_RULE, ""))
@@ -131,6 +146,17 @@ class CardType:
         return question, answer
 
 
+def _no_gap(number: int) -> bool:
+    return False
+
+
+def _typed(slots: list[Slot], fields: Sequence[str]) -> tuple[str, ...]:
+    typed = (without_tags(fields[slot.field]).strip() for slot in slots if slot.role == "type")
+    return tuple(
+        text for text in typed if 0 < len(text) <= MAX_TYPED and not set(text) & set(";\n>")
+    )
+
+
 def _same(a: str | Slot, b: str | Slot) -> bool:
     if isinstance(a, str) and isinstance(b, str):
         return a == b or without_tags(a).split() == without_tags(b).split()
@@ -139,8 +165,6 @@ def _same(a: str | Slot, b: str | Slot) -> bool:
 
 def _without_lines_of(front: str, back: str) -> str:
     """The back without the lines at its start that only repeat the front, and without rules."""
-    if not back:
-        return back
     repeated, lines = {*front.split("\n"), "", "---"}, back.split("\n")
     fresh = (n for n, line in enumerate(lines) if line not in repeated or line[:1] in ("`", "|"))
     return "\n".join(lines[next(fresh, len(lines)) :])
