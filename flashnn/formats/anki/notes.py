@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from hashlib import blake2b
 from html import unescape
-from operator import itemgetter
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,9 +28,7 @@ _PICTURE = re.compile(r"""<img[^<>]*?\ssrc=(?:"([^"]+)|'([^']+)|([^\s>]+))""", r
 _is_own = re.compile(f"{OWN_GUID}[0-9a-f]{{1,16}}").fullmatch
 _OTHER_BRACES = re.compile(r"\{\{(?!c\d+::|\{)")
 
-Card = tuple[int, int, int]  # its column in the history, its ordinal, and its home deck
-# The id of Anki's note, the deck, the note, and the column and sibling number of each card.
-Made = tuple[int, int, Note | Written, list[tuple[int, int]]]
+Card = tuple[int, int, int]  # its place in the order of the import, its ordinal, and its home deck
 
 _NOTES = """
     SELECT id, CAST(guid AS TEXT), mid, CAST(flds AS TEXT), trim(tags) FROM notes
@@ -46,8 +44,12 @@ class AnkiNote(NamedTuple):
 
 
 class Converted(NamedTuple):
-    made: list[Made]
-    skipped: list[tuple[int, str, str]]  # the note's id, the place and the reason
+    """Lists of numbers pass between processes far more quickly than a tuple for each note."""
+
+    notes: list[Note | Written]
+    first_cards: list[int]  # the place of each note's first card; they ascend
+    cards: list[int]  # three for each: its place, that of its note's first, and its sibling number
+    skipped: list[tuple[int, str, str]]  # a card's place, and the words for the report
     masks: dict[str, occlusion.Mask]  # by the file name that a card gives: see `mask_names`
 
 
@@ -62,14 +64,13 @@ def convert_notes(database: Path, catalog: Catalog, numbers: Sequence[int]) -> C
     converter = _Converter(catalog)
     # Like work runs a quarter quicker together: similar notes first, and then all the writing.
     for row in sorted(rows, key=lambda row: (row[3].count("<"), len(row[3]))):
-        converter.add(row, cards_of_note[row[0]])
-    for note_id in cards_of_note.keys() - map(itemgetter(0), rows):
-        converter.skip(note_id, "", "it has cards but is not in the package")
-    made = [(note_id, deck, _ready(note), cards) for note_id, deck, note, cards in converter.made]
-    turn = {note_id: turn for turn, note_id in enumerate(cards_of_note)}
-    for each in (made, converter.skipped):
-        each.sort(key=lambda item: turn[item[0]])
-    return Converted(made, converter.skipped, converter.masks)
+        converter.add(row, cards_of_note.pop(row[0]))
+    for note_id, [card, *_] in cards_of_note.items():
+        converter.skip(card, _place(note_id, ""), "it has cards but is not in the package")
+    ready = dict(zip(converter.made, map(_ready, converter.made.values()), strict=True))
+    firsts = sorted(ready)
+    notes = [ready[first] for first in firsts]
+    return Converted(notes, firsts, converter.cards, sorted(converter.skipped), converter.masks)
 
 
 def _ready(note: Note) -> Note | Written:
@@ -86,21 +87,22 @@ def mask_names(note_name: str) -> list[str]:
 class _Converter:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.made: list[tuple[int, int, Note, list[tuple[int, int]]]] = []
+        self.made: dict[int, Note] = {}  # by the place of its first card
+        self.cards: list[int] = []
         self.skipped: list[tuple[int, str, str]] = []
         self.masks: dict[str, occlusion.Mask] = {}
         self._known_types: dict[int, dict[int, CardType]] = {}
 
     def _card_types(self, type_id: int) -> dict[int, CardType]:
-        if type_id not in self._known_types and (kind := self.catalog.note_types.get(type_id)):
+        if kind := self.catalog.note_types.get(type_id):
             self._known_types[type_id] = {n: CardType(kind, t) for n, t in kind.templates.items()}
         return self._known_types.get(type_id, {})
 
     def add(self, row: tuple[int, str, int, str, str], cards: Sequence[Card]) -> None:
         note_id, guid, type_id, text, tags = row
-        card_types = self._card_types(type_id)
+        card_types = self._known_types.get(type_id) or self._card_types(type_id)
         if not card_types:
-            self.skip(note_id, text, "its note type is not in the package")
+            self.skip(cards[0], _place(note_id, text), "its note type is not in the package")
             return
         note_type, fields = self.catalog.note_types[type_id], text.split("\x1f")
         if (count := len(note_type.fields)) != len(fields):
@@ -137,15 +139,14 @@ class _Converter:
             name = f"{note.name}-{card[1] + 1}" if card[1] else note.name
             made.append((Note(question, answer, "", "", "", note.tags, accept, name), [card]))
         for basic, its_cards in made:
-            if "{{" in basic.question + basic.answer or "]" in basic.question + basic.answer:
-                basic = plain_note(basic)
-            self._store(note, basic, its_cards, (1, 2))
+            sides = basic.question + basic.answer
+            self._store(plain_note(basic) if "]" in sides or "{{" in sides else basic, its_cards)
 
     def _add_cloze(self, note: AnkiNote, card_type: CardType, cards: Sequence[Card]) -> None:
         gaps = card_type.gaps_in(note.fields)
-        shown = []
+        shown, asked = [], {*chain(*gaps)}
         for card in cards:
-            if any(card[1] + 1 in numbers for numbers in gaps):
+            if card[1] + 1 in asked:
                 shown.append(card)
             else:
                 self._skip(
@@ -153,12 +154,11 @@ class _Converter:
                 )
         apart = card_type.differs_by_gap(gaps)
         for group in [[card] for card in shown] if apart else [shown] if shown else []:
-            numbers = [card[1] + 1 for card in group]
-            only = numbers[0] if apart else 0
+            only = group[0][1] + 1 if apart else 0
             text, extra = card_type.cloze(self._fields(note, card_type, group[0]), only)
             name = f"{note.name}-{only}" if apart else note.name
-            cloze = _with_gaps_found(Note(text, extra, tags=note.tags, id=name))
-            self._store(note, cloze, group, numbers)
+            cloze = _with_gaps_found(Note(text, extra, "", "", "", note.tags, (), name))
+            self._store(cloze, group, are_gaps=True)
 
     def _add_occlusion(self, note: AnkiNote, cards: Sequence[Card]) -> None:
         masks = next(field for field in note.fields if occlusion.MARK in field)
@@ -176,7 +176,7 @@ class _Converter:
             self.masks.update(zip(mask_names(label), both, strict=True))
             front, back = map(link_to, mask_names(label))
             sides = paragraphs(header, front), paragraphs(back, extra)
-            self._store(note, plain_note(Note(*sides, tags=note.tags, id=label)), [card], (1,))
+            self._store(plain_note(Note(*sides, tags=note.tags, id=label)), [card])
 
     def _fields(self, note: AnkiNote, card_type: CardType, card: Card) -> list[str]:
         if not card_type.uses_special_fields:
@@ -185,17 +185,17 @@ class _Converter:
         special = (" ".join(note.tags), note.type.name, "::".join(deck), deck[-1], card_type.name)
         return [*note.fields, *special]
 
-    def _store(
-        self, note: AnkiNote, made: Note, cards: Sequence[Card], siblings: Sequence[int]
-    ) -> None:
-        places = [(card[0], sibling) for card, sibling in zip(cards, siblings, strict=False)]
-        self.made.append((note.id, cards[0][2], made, places))
+    def _store(self, made: Note, cards: Sequence[Card], are_gaps: bool = False) -> None:
+        first = cards[0][0]
+        self.made[first] = made
+        for sibling, (place, ordinal, _) in enumerate(cards, 1):
+            self.cards += (place, first, ordinal + 1 if are_gaps else sibling)
 
     def _skip(self, note: AnkiNote, card: Card, error: CardError) -> None:
-        self.skip(note.id, note.fields[0], str(error), f", card {card[1] + 1}")
+        self.skip(card, f"{_place(note.id, note.fields[0])}, card {card[1] + 1}", str(error))
 
-    def skip(self, note_id: int, text: str, reason: str, which: str = "") -> None:
-        self.skipped.append((note_id, _place(note_id, text) + which, reason))
+    def skip(self, card: Card, where: str, reason: str) -> None:
+        self.skipped.append((card[0], where, reason))
 
 
 def _place(note_id: int, text: str) -> str:
