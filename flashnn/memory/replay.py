@@ -54,6 +54,11 @@ def order_by_card(card_ids: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.sort(card_ids.astype(np.int64) << 32 | np.arange(len(card_ids))) & 2**32 - 1
 
 
+def entries_at(entries: Entries, places: NDArray[np.int64]) -> Entries:
+    """Field by field, since one field of a million entries fits the processor's cache."""
+    return np.array([field[places] for field in entries])
+
+
 def replay(w: Sequence[float], entries: Entries) -> tuple[NDArray[np.int64], States]:
     """The ids and final states of the cards in `entries`, which is in log order for each card."""
     by_card = order_by_card(entries[0])
@@ -64,5 +69,5 @@ def replay(w: Sequence[float], entries: Entries) -> tuple[NDArray[np.int64], Sta
     states = np.zeros((len(Progress._fields), len(card_ids)))
     for k in range(counts.max(initial=0)):
         active = np.searchsorted(-counts, -k)
-        advance(w, states[:, :active], entries[:, by_card[starts[:active] + k]])
+        advance(w, states[:, :active], entries_at(entries, by_card[starts[:active] + k]))
     return card_ids[longest], states

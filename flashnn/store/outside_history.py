@@ -8,7 +8,7 @@ import numpy as np
 
 from flashnn.memory.days import study_days
 from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress
-from flashnn.memory.replay import Entries, States, advance, replay
+from flashnn.memory.replay import Entries, States, advance, entries_at, replay
 from flashnn.store import log
 from flashnn.store.bulk import Integers, indexes_rebuilt, insert_columns
 from flashnn.store.database import among
@@ -115,9 +115,9 @@ def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
 def _store(db: sqlite3.Connection, entries: Entries, now: float) -> None:
     entry: Any = Entry._make(entries)
     old = (entry.act == Act.ANSWER) & (entry.at < log.id_before_today(now) >> log.ID_BITS)
-    packed = np.flatnonzero(old)[:-LATEST_AS_ROWS]
-    pack(db, entries, packed)
-    _append(db, np.delete(entries, packed, axis=1))
+    old[np.flatnonzero(old)[-LATEST_AS_ROWS:]] = False
+    pack(db, entries, np.flatnonzero(old))
+    _append(db, entries_at(entries, np.flatnonzero(~old)))
 
 
 def _append(db: sqlite3.Connection, entries: Entries) -> None:
@@ -142,8 +142,8 @@ def _states(
 
 def _apply(db: sqlite3.Connection, states: States, entry: Entry, chosen: Any) -> None:
     """Logs the chosen cards' entry, which is later than any they have."""
-    entries = np.array(np.broadcast_arrays(*entry), np.int64)[:, chosen]
-    _append(db, entries[:, np.argsort(entries[1], kind="stable")])
+    entries = np.array([field[chosen] for field in np.broadcast_arrays(*entry)], np.int64)
+    _append(db, entries_at(entries, np.argsort(entries[1], kind="stable")))
     changed = states[:, chosen]
     advance(log.parameters(db), changed, entries)
     states[:, chosen] = changed

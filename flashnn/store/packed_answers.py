@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from flashnn.memory.progress import Act, Entry
-from flashnn.memory.replay import Entries
+from flashnn.memory.replay import Entries, entries_at
 from flashnn.store.bulk import Integers
 from flashnn.store.log import imported_id
 
@@ -30,7 +30,7 @@ def pack(db: sqlite3.Connection, entries: Entries, places: Integers) -> None:
     """Stores the answers at these places. They are in time order."""
     step = PER_ROW * _ROWS_AT_ONCE
     for start in range(0, len(places), step):
-        entry: Any = Entry._make(entries[:, places[start : start + step]])
+        entry: Any = Entry._make(entries_at(entries, places[start : start + step]))
         ids, card_ids = imported_id(entry.card_id, entry.at), entry.card_id.astype(_CARD_ID)
         details = np.empty(len(ids), _DETAILS)
         for name in _DETAILS.names or ():
