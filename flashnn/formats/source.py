@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from flashnn.formats.written import Written
+    from flashnn.memory.replay import Entries
 
 STABLE_ID = "anki-"  # starts the id of a note that is the same note in any file
 OWN_GUID = "flashnn"  # before its uid in hexadecimal, what Anki calls a note that was exported
@@ -119,7 +120,7 @@ class History(NamedTuple):
 
     drafts: "NDArray[np.int64]"  # each card's index into `Source.drafts`, or -1
     schedules: "NDArray[np.int64]"  # a row for each field of Schedule
-    entries: "NDArray[np.int64]"  # a row for each field of Entry; `card_id` is a card's column
+    entries: "Entries"  # in time order; `card_id` is a card's column
 
 
 @dataclass

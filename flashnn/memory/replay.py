@@ -10,7 +10,7 @@ from flashnn.memory import fsrs
 from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress, Rating
 
 # A row for each field of Entry or Progress, and a column for each entry or card.
-Entries = NDArray[np.int64]
+Entries = NDArray[np.integer] | Sequence[NDArray[np.integer]]
 States = NDArray[np.float64]
 
 
@@ -49,20 +49,19 @@ def advance(w: Sequence[float], states: States, entries: Entries) -> None:
     np.copyto(card.buried_on, entry.day, where=entry.act == Act.BURY)
 
 
-def order_by_card(card_ids: NDArray[np.int64]) -> NDArray[np.int64]:
+def order_by_card(card_ids: NDArray[np.integer]) -> NDArray[np.int64]:
     """A stable argsort. Sorting the ids with their places attached is several times faster."""
     return np.sort(card_ids.astype(np.int64) << 32 | np.arange(len(card_ids))) & 2**32 - 1
 
 
-def entries_at(entries: Entries, places: NDArray[np.int64]) -> Entries:
-    """Field by field, since one field of a million entries fits the processor's cache."""
-    return np.array([field[places] for field in entries])
+def entries_at(entries: Entries, places: NDArray[Any]) -> Entries:
+    return [field[places] for field in entries]
 
 
-def replay(w: Sequence[float], entries: Entries) -> tuple[NDArray[np.int64], States]:
+def replay(w: Sequence[float], entries: Entries) -> tuple[NDArray[Any], States]:
     """The ids and final states of the cards in `entries`, which is in log order for each card."""
     by_card = order_by_card(entries[0])
-    card_ids, starts, counts = np.unique(entries[0, by_card], return_index=True, return_counts=True)
+    card_ids, starts, counts = np.unique(entries[0][by_card], return_index=True, return_counts=True)
     # With the longest histories first, the cards that still have a k-th entry are one slice.
     longest = np.argsort(-counts, kind="stable")
     starts, counts = starts[longest], counts[longest]

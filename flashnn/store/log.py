@@ -97,14 +97,12 @@ def undo(db: sqlite3.Connection, operation: int | None = None) -> list[Entry]:
 
 def rebuild(db: sqlite3.Connection, card_ids: Sequence[int] | None = None) -> None:
     """Sets the cards' progress, by default every card's, to a replay of their log."""
-    import numpy as np
-
     from flashnn.memory.replay import replay
     from flashnn.store.log_columns import read_log
 
     chosen = None if card_ids is None else among(card_ids)
     with transaction(db):
-        entries = np.array(read_log(db, Entry._fields, cards=card_ids))
+        entries = read_log(db, Entry._fields, cards=card_ids)
         replayed, states = replay(parameters(db), entries)
         db.execute(f"{_SET_PROGRESS} {f'WHERE id IN {chosen}' if chosen else ''}", Progress())
         save_states(db, replayed.tolist(), states)

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flashnn.memory.answers import Answers, answers_of
 from flashnn.memory.progress import Act, Entry, Progress
-from flashnn.memory.replay import Entries, replay
+from flashnn.memory.replay import replay
 from flashnn.store.bulk import Integers, read_columns
 from flashnn.store.database import among, outside_changes, remember, snapshot
 from flashnn.store.log import parameters
@@ -18,7 +19,7 @@ from flashnn.store.log_columns import read_log
 class MemoryLog(NamedTuple):
     """The entries that shape memories, with only the fields that do so."""
 
-    entries: Entries
+    entries: NDArray[np.int32]  # a row for each field of Entry
     parameters: tuple[float, ...]
     version: int  # `outside_changes` when it was read
 

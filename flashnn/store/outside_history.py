@@ -50,7 +50,7 @@ def merge_history(
     last_at = np.zeros_like(cards)
     last_at[_positions(cards, entries[0])] = entries[1]
     if known.ids.size:
-        entries = entries[:, ~np.isin(log.imported_id(*entries[:2]), known.ids)]
+        entries = entries_at(entries, ~np.isin(log.imported_id(*entries[:2]), known.ids))
     with ThreadPoolExecutor(1) as other_core:
         replayed = other_core.submit(replay, log.parameters(db), entries)
         _store(db, entries, now)
@@ -93,10 +93,10 @@ def _take_standing(
     _apply(db, states, Entry(cards, at + 1, day, act), current & switched)  # type: ignore[arg-type]
 
 
-def _positions(cards: Integers, card_ids: Integers) -> Integers:
-    table = np.zeros(cards[-1] - cards[0] + 1, np.int64)
-    table[cards - cards[0]] = np.arange(len(cards))
-    return table[card_ids - cards[0]]  # type: ignore[no-any-return]
+def _positions(cards: Integers, card_ids: Any) -> Integers:
+    table = np.zeros(cards[-1] + 1, np.int32)
+    table[cards] = np.arange(len(cards))
+    return table[card_ids]  # type: ignore[no-any-return]
 
 
 def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
@@ -121,7 +121,7 @@ def _store(db: sqlite3.Connection, entries: Entries, now: float) -> None:
 
 
 def _append(db: sqlite3.Connection, entries: Entries) -> None:
-    with indexes_rebuilt(db, "log", entries.shape[1]):
+    with indexes_rebuilt(db, "log", len(entries[0])):
         ids = log.imported_id(*entries[:2])
         insert_columns(db, "log", {"id": ids, **Entry._make(entries)._asdict()})
 
@@ -142,7 +142,7 @@ def _states(
 
 def _apply(db: sqlite3.Connection, states: States, entry: Entry, chosen: Any) -> None:
     """Logs the chosen cards' entry, which is later than any they have."""
-    entries = np.array([field[chosen] for field in np.broadcast_arrays(*entry)], np.int64)
+    entries = [field[chosen].astype(np.int64) for field in np.broadcast_arrays(*entry)]
     _append(db, entries_at(entries, np.argsort(entries[1], kind="stable")))
     changed = states[:, chosen]
     advance(log.parameters(db), changed, entries)

@@ -9,10 +9,11 @@ import numpy as np
 
 from flashnn.formats.anki.catalog import open_database, read_catalog
 from flashnn.formats.anki.drafts import Drafts
+from flashnn.formats.anki.log_reader import read_review_log
 from flashnn.formats.anki.notes import convert_notes
 from flashnn.formats.anki.occlusion import Mask, masked
 from flashnn.formats.anki.package import Package, reading
-from flashnn.formats.anki.schedules import read_cards, read_log, schedules_of
+from flashnn.formats.anki.schedules import read_cards, schedules_of
 from flashnn.formats.source import History, Opener, Options, Source
 from flashnn.memory.progress import Act
 from flashnn.parallel import in_parallel
@@ -32,7 +33,7 @@ def read_package(path: Path, options: Options) -> Source:
             drafts = Drafts(source, catalog, package, cards)
             parts = drafts.parts()
             with in_parallel(partial(convert_notes, database, catalog), parts) as results:
-                log = read_log(db, cards.id, catalog, hour)
+                log = read_review_log(db, cards.id, catalog, hour)
                 for done, converted in enumerate(results, 1):
                     drafts.add(converted)
                     options.progress(done / len(parts))

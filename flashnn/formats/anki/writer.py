@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from flashnn.formats.anki import blank
+from flashnn.formats.anki.log_writer import EASE, last_answers, revlog_columns
 from flashnn.formats.anki.note_rows import Stored, note_rows
 from flashnn.formats.anki.package import pack
-from flashnn.formats.anki.review_log import EASE, last_answers, revlog_columns
 from flashnn.home import Home
 from flashnn.memory.days import day_start
 from flashnn.parallel import in_parallel

@@ -9,6 +9,7 @@ import numpy as np
 from flashnn.formats.source import History, Schedule, Source
 from flashnn.memory.days import day_start
 from flashnn.memory.progress import Entry, Outcome, Phase
+from flashnn.memory.replay import entries_at
 from flashnn.practice.importing.merging import Whereabouts
 from flashnn.practice.importing.offer import Offer
 from flashnn.practice.importing.shelf import key_of
@@ -40,11 +41,11 @@ def bring_history(
     found, columns = found[found > 0], columns[found > 0]
     if not found.size:
         return 0
-    chosen = np.zeros_like(card_ids)
+    chosen = np.zeros(len(card_ids), np.int32)
     chosen[columns] = found
-    entries[0] = chosen[entries[0]]
+    entries = [chosen[entries[0]], *entries[1:]]
     if not entries[0].all():
-        entries = entries[:, entries[0] > 0]
+        entries = entries_at(entries, entries[0] > 0)
     given: Any = Schedule._make(schedules[:, columns])
     hour = collection.settings.rollover_hour
     last_day = np.clip(given.due_day - given.interval, _FIRST_DAY, collection.day(now))

@@ -5,15 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from flashnn.formats.anki.schedules import (
-    LEARN,
-    MANUAL,
-    MAX_DURATION,
-    MAX_INTERVAL,
-    MAX_WAIT,
-    RELEARN,
-    REVIEW,
-)
+from flashnn.formats.anki.log_reader import LEARN, MANUAL, MAX_DURATION, MAX_WAIT, RELEARN, REVIEW
+from flashnn.formats.anki.schedules import MAX_INTERVAL
 from flashnn.memory.progress import Act, Phase
 from flashnn.memory.replay import order_by_card
 from flashnn.store.log_columns import read_log
