@@ -9,53 +9,73 @@ import os
 import pickle
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from importlib import import_module
 from queue import SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
-from typing import TypeVar
+from typing import Any, TypeVar
 
 MAX_WORKERS = 4
 FEWEST_PARTS = 4  # fewer are done sooner than a worker starts
+_PROTOCOL = 5  # which passes arrays without a copy
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
+
+
+class Workers(ThreadPoolExecutor):
+    """Each thread hands its work to a process. The work, its arguments and results must pickle."""
+
+    def __init__(self, processes: list["Popen[bytes]"]) -> None:
+        super().__init__(len(processes))
+        self._idle: SimpleQueue[Popen[bytes]] = SimpleQueue()
+        for process in processes:
+            self._idle.put(process)
+
+    def submit(self, work: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
+        return super().submit(self._delegate, partial(work, *args, **named))
+
+    def _delegate(self, work: Callable[[], Result]) -> Result:
+        worker = self._idle.get()
+        assert worker.stdin and worker.stdout
+        try:
+            pickle.dump(work, worker.stdin, _PROTOCOL)
+            worker.stdin.flush()
+            return pickle.load(worker.stdout)  # type: ignore[no-any-return]
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return work()  # whatever ended the worker is now raised where it can be told
+        finally:
+            self._idle.put(worker)
+
+
+@contextmanager
+def workers(module: str, *, worthwhile: bool) -> Iterator[Executor]:
+    """They import the module while they wait for work. For a small job, it is one thread."""
+    count = min(os.cpu_count() or 1, MAX_WORKERS)
+    with ExitStack() as stack:
+        pool = (
+            Workers([stack.enter_context(_worker(module)) for _ in range(count)])
+            if worthwhile and count > 1
+            else ThreadPoolExecutor(1)
+        )
+        stack.callback(pool.shutdown, cancel_futures=True)
+        yield pool
 
 
 @contextmanager
 def in_parallel(
     work: Callable[[Part], Result], parts: Sequence[Part]
 ) -> Iterator[Iterator[Result]]:
-    """The results in order. The work starts at once; it, the parts and the results must pickle."""
-    count = min(os.cpu_count() or 1, MAX_WORKERS)
-    if count == 1 or len(parts) < FEWEST_PARTS:
-        yield map(work, parts)
-        return
-    idle: SimpleQueue[Popen[bytes]] = SimpleQueue()
-
-    def delegate(part: Part) -> Result:
-        worker = idle.get()
-        assert worker.stdin and worker.stdout
-        try:
-            pickle.dump((work, part), worker.stdin)
-            worker.stdin.flush()
-            return pickle.load(worker.stdout)  # type: ignore[no-any-return]
-        except (OSError, EOFError, pickle.UnpicklingError):
-            return work(part)  # whatever ended the worker is now raised where it can be told
-        finally:
-            idle.put(worker)
-
-    with ExitStack() as stack:
-        for _ in range(count):
-            idle.put(stack.enter_context(_worker()))
-        threads = ThreadPoolExecutor(count)
-        stack.callback(threads.shutdown, cancel_futures=True)
-        yield threads.map(delegate, parts)
+    """The results in order. The work starts at once."""
+    with workers(__name__, worthwhile=len(parts) >= FEWEST_PARTS) as pool:
+        yield pool.map(work, parts)
 
 
 @contextmanager
-def _worker() -> Iterator["Popen[bytes]"]:
-    command = [sys.executable, "-P", "-m", __name__]
+def _worker(module: str) -> Iterator["Popen[bytes]"]:
+    command = [sys.executable, "-P", "-m", __name__, module]
     # In a session of its own, so that Ctrl+C reaches only the program. It ends with its input.
     worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)
     try:
@@ -66,13 +86,13 @@ def _worker() -> Iterator["Popen[bytes]"]:
             pass
 
 
-def _serve() -> None:
+def _serve(module: str) -> None:
     gc.set_threshold(100_000)  # the work makes many objects and few cycles
+    import_module(module)
     while sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
-        work, part = pickle.load(sys.stdin.buffer)
-        pickle.dump(work(part), sys.stdout.buffer)
+        pickle.dump(pickle.load(sys.stdin.buffer)(), sys.stdout.buffer, _PROTOCOL)
         sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    _serve()
+    _serve(sys.argv[1])

@@ -27,6 +27,8 @@ from flashnn.files import text_and_encoding
 from flashnn.memory.progress import Phase
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     import numpy as np
     from numpy.typing import NDArray
 
@@ -131,7 +133,8 @@ class Source:
     notices: list[str] = field(default_factory=list)  # sentences for the report, such as a guess
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
-    history: History | None = None  # instead of the drafts' schedules
+    # Instead of the drafts' schedules. Until it is done, it may add to the notices.
+    history: "Future[History] | None" = None
 
     def skip(self, place: Place, reason: str) -> None:
         where = f"{self.path}:{place}" if isinstance(place, int) else f"{self.path}: {place}"

@@ -1,52 +1,66 @@
 """Reads the collection in an Anki package: its notes, its schedules and its review log."""
 
-from contextlib import closing
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
+from numpy.typing import NDArray
 
 from flashnn.formats.anki.catalog import open_database, read_catalog
 from flashnn.formats.anki.drafts import Drafts
-from flashnn.formats.anki.log_reader import read_review_log
+from flashnn.formats.anki.log_reader import ReviewLog, read_review_log
 from flashnn.formats.anki.notes import convert_notes
 from flashnn.formats.anki.occlusion import Mask, masked
 from flashnn.formats.anki.package import Package, reading
 from flashnn.formats.anki.schedules import read_cards, schedules_of
 from flashnn.formats.source import History, Opener, Options, Source
 from flashnn.memory.progress import Act
-from flashnn.parallel import in_parallel
 from flashnn.text import plural
 
+# The log is read beside the last few parts, and then while the import stores the notes.
+_PARTS_AFTER_LOG = 4
 
-def read_package(path: Path, options: Options) -> Source:
-    source, hour = Source(path), options.rollover_hour
-    with reading(path), TemporaryDirectory(prefix="flashnn-") as folder:
-        package, database = Package(path), Path(folder, "collection")
-        package.unpack_collection(database)
-        with closing(open_database(database)) as db:
-            catalog = read_catalog(db)
-            cards = read_cards(db, catalog)
-            if not cards.id.size:
-                return Source(path, why_empty="the Anki collection in it is empty")
-            drafts = Drafts(source, catalog, package, cards)
-            parts = drafts.parts()
-            with in_parallel(partial(convert_notes, database, catalog), parts) as results:
-                log = read_review_log(db, cards.id, catalog, hour)
-                for done, converted in enumerate(results, 1):
-                    drafts.add(converted)
-                    options.progress(done / len(parts))
-        places = drafts.whereabouts
-        schedules = schedules_of(cards, places[1:], catalog, hour)
+
+def read_collection(
+    package: Package, database: Path, pool: Executor, resources: ExitStack, options: Options
+) -> Source:
+    """`resources` holds the database and the pool, and is taken over until the log is read."""
+    source, hour = Source(package.path), options.rollover_hour
+    with closing(open_database(database)) as db:
+        catalog = read_catalog(db)
+        cards = read_cards(db, catalog)
+    if not cards.id.size:
+        return Source(package.path, why_empty="the Anki collection in it is empty")
+    drafts = Drafts(source, catalog, package, cards)
+    parts, convert = drafts.parts(), partial(convert_notes, database, catalog)
+    first = pool.map(convert, parts[:-_PARTS_AFTER_LOG])
+    log = pool.submit(read_review_log, database, cards.id, catalog, hour)
+    for done, converted in enumerate(chain(first, pool.map(convert, parts[-_PARTS_AFTER_LOG:])), 1):
+        drafts.add(converted)
+        options.progress(done / len(parts))
     source.media = partial(_media, package, drafts.masks)
-    source.history = History(places[0], schedules, log.entries)
-    left_out = (places[0][log.entries[0]] < 0) & (log.entries[3] != Act.SCHEDULE)
-    without_card = log.without_card + int(np.sum(left_out))
-    for count, why in ((log.not_answers, "not answers"), (without_card, "of no card imported")):
-        if count:
-            source.notices.append(f"Left out {plural(count, 'row')} of the review log: {why}.")
+    whereabouts = drafts.whereabouts
+
+    def history(resources: ExitStack) -> History:
+        with reading(package.path), resources:
+            schedules = schedules_of(cards, whereabouts[1:], catalog, hour)
+            read = log.result()
+        source.notices += _left_out(read, whereabouts[0] >= 0)
+        return History(whereabouts[0], schedules, read.entries)
+
+    source.history = ThreadPoolExecutor(1).submit(history, resources.pop_all())
     return source
+
+
+def _left_out(log: ReviewLog, imported: NDArray[np.bool]) -> list[str]:
+    card, _, _, act, *_ = log.entries
+    without_card = log.without_card + np.count_nonzero(~imported[card] & (act != Act.SCHEDULE))
+    counts = {"not answers": log.not_answers, "of no card imported": int(without_card)}
+    left_out = ((plural(count, "row"), why) for why, count in counts.items() if count)
+    return [f"Left out {rows} of the review log: {why}." for rows, why in left_out]
 
 
 def _media(package: Package, masks: dict[str, Mask], name: str) -> Opener | None:

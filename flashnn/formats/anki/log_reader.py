@@ -1,11 +1,13 @@
 """Anki's review log as flashnn's entries."""
 
 import sqlite3
+from contextlib import closing
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from flashnn.formats.anki.catalog import Catalog
+from flashnn.formats.anki.catalog import Catalog, open_database
 from flashnn.formats.anki.schedules import LAST_TIME, MAX_INTERVAL, is_first_scheduler
 from flashnn.memory.days import study_days
 from flashnn.memory.progress import Act, Entry, Phase
@@ -47,6 +49,14 @@ class _Rows(NamedTuple):
 
 
 def read_review_log(
+    database: Path, card_ids: Integers, catalog: Catalog, rollover_hour: int
+) -> ReviewLog:
+    """It may run in a process of its own."""
+    with closing(open_database(database)) as db:
+        return _read(db, card_ids, catalog, rollover_hour)
+
+
+def _read(
     db: sqlite3.Connection, card_ids: Integers, catalog: Catalog, rollover_hour: int
 ) -> ReviewLog:
     (total,) = db.execute("SELECT count(*) FROM revlog").fetchone()

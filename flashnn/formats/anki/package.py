@@ -62,6 +62,7 @@ class Package:
         self._collection = next((name for name in COLLECTIONS if name in self._names), "")
         if not self._collection:
             raise ValueError("it holds no collection")
+        self.collection_bytes = self._zip.getinfo(self._collection).compress_size
         self._zstd = self._collection == COLLECTIONS[0]
         self._media = {normalize("NFC", name): entry for entry, name in self._media_list()}
 

@@ -21,6 +21,6 @@ def claim(file: SourceFile) -> Claim:
 
 
 def read(file: SourceFile, options: Options) -> Source:
-    from flashnn.formats.anki.collection import read_package
+    from flashnn.formats.anki.unpacking import read_package
 
     return read_package(file.path, options)

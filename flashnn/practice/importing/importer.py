@@ -112,6 +112,8 @@ class _Import:
         hour = self.collection.settings.rollover_hour
         options = self.request.options._replace(rollover_hour=hour, progress=reading)
         name, source = read_source(file.path, self.request.format, options)
+        if file.folder and source.history:
+            source.history.result()  # a damaged one is skipped, so it must show now
         media = SourceMedia(self.media, source, file.folder or file.path.parent)
         offers = []
         for index, draft in enumerate(source.drafts):
@@ -163,7 +165,6 @@ class _Import:
             cards = sum(offer.card_count for offer in filled)
             report.files.append(FileReport(str(source.path), name, cards, where.decks))
             report.skipped += source.skipped
-            report.notices += [f"{source.path}: {notice}" for notice in source.notices]
             for offer in filled:
                 if report.dry_run:
                     made = (card for text in offer.sections for card in cards_of(parse_note(text)))
@@ -174,4 +175,5 @@ class _Import:
 
                 self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
                 report.reviews += bring_history(collection, source, offers, where, now)
+            report.notices += [f"{source.path}: {notice}" for notice in source.notices]
         shelf.save()
