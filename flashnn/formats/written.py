@@ -17,19 +17,25 @@ def names_media(note: Note) -> bool:
 def written(note: Note) -> Written:
     """Raises CardError if the note makes no card."""
     section = write_note(note)
-    if "\r" in section or "\0" in section or not section.isascii():
-        note, section = _storable(note, section)
+    if "\r" in section or "\0" in section or not (section.isascii() or _encodes(section)):
+        note, section = _storable(section)
     if len(section) > MAX_CARD_CHARACTERS:
         raise CardError(f"the card is longer than {MAX_CARD_CHARACTERS:,} characters")
     return section, outline_of(cards_of(note))
 
 
-def _storable(note: Note, section: str) -> tuple[Note, str]:
+def _encodes(text: str) -> bool:
+    """Not so half of a surrogate pair."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+def _storable(section: str) -> tuple[Note, str]:
     """Without what would not be read back from a file, or make it look like no text at all."""
-    clean = section.encode(errors="replace").decode().replace("\0", "\ufffd")
-    if clean == section and "\r" not in section:
-        return note, section
-    note = parse_note(clean)
+    note = parse_note(section.encode(errors="replace").decode().replace("\0", "\ufffd"))
     question, answer = (side.replace("\r\n", "\n").replace("\r", "\n") for side in note[:2])
     note = note._replace(question=question, answer=answer)
     return note, write_note(note).replace("\r", " ")

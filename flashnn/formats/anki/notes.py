@@ -63,7 +63,7 @@ def convert_notes(database: Path, catalog: Catalog, numbers: Sequence[int]) -> C
         rows = db.execute(_NOTES, (str(list(cards_of_note)),)).fetchall()
     converter = _Converter(catalog)
     # Like work runs a quarter quicker together: similar notes first, and then all the writing.
-    for row in sorted(rows, key=lambda row: (row[3].count("<"), len(row[3]))):
+    for row in sorted(rows, key=lambda row: (row[2], row[3].count("<"))):
         converter.add(row, cards_of_note.pop(row[0]))
     for note_id, [card, *_] in cards_of_note.items():
         converter.skip(card, _place(note_id, ""), "it has cards but is not in the package")
