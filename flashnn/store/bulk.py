@@ -93,13 +93,18 @@ def _insert_piece(db: sqlite3.Connection, table: str, columns: Mapping[str, Any]
 
 
 @contextmanager
-def indexes_rebuilt(db: sqlite3.Connection, table: str, adding: int) -> Iterator[None]:
-    """Inside a transaction: when a table will more than double, it is quicker to index it after."""
+def indexes_rebuilt(
+    db: sqlite3.Connection, table: str, changes: int, having: str = ""
+) -> Iterator[None]:
+    """Inside a transaction: past a change for each row, it is quicker to index a table afterwards.
+
+    `having` names a column, if only the indexes on it would change.
+    """
     indexes = []
-    if adding > 10_000 and db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] < adding:
+    if changes > 10_000 and db.execute(f"SELECT count(*) FROM {table}").fetchone()[0] < changes:
         query = """SELECT name, sql FROM sqlite_master
-            WHERE type = 'index' AND tbl_name = ? AND sql IS NOT NULL"""
-        indexes = db.execute(query, (table,)).fetchall()
+            WHERE type = 'index' AND tbl_name = ? AND instr(sql, ?)"""
+        indexes = db.execute(query, (table, having)).fetchall()
     for name, _ in indexes:
         db.execute(f"DROP INDEX {name}")
     yield

@@ -29,13 +29,14 @@ def is_pending(db: sqlite3.Connection) -> bool:
 def finish(db: sqlite3.Connection, home: Home) -> None:
     """No move replaces a file, so the list can be run again from its start."""
     with transaction(db):
+        decks = {key for (key,) in db.execute("SELECT key FROM decks WHERE stamp = ?", (PROMISED,))}
         for origin, key in recall(db, _KEY, ()):
             source, target = home.root / origin, home.root / key
             if not source.exists() or target.exists():
                 continue
             move(source, target)  # decks/ may be a link to another disk
-            query = "UPDATE decks SET stamp = ? WHERE key = ? AND stamp = ?"
-            db.execute(query, (stamp_of(target), key, PROMISED))
+            if key in decks:
+                db.execute("UPDATE decks SET stamp = ? WHERE key = ?", (stamp_of(target), key))
         cancel(db)
 
 

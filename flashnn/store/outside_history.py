@@ -46,18 +46,22 @@ def merge_history(
 ) -> int:
     """`entries` is in time order. Returns how many answers were new."""
     cards = standing.card_id
-    known = _known(db, cards)
-    last_at = np.zeros_like(cards)
-    last_at[_positions(cards, entries[0])] = entries[1]
-    if known.ids.size:
-        entries = entries_at(entries, ~np.isin(log.imported_id(*entries[:2]), known.ids))
     with ThreadPoolExecutor(1) as other_core:
         replayed = other_core.submit(replay, log.parameters(db), entries)
+        known = _known(db, cards)
+        last_at = np.zeros_like(cards)
+        last_at[_positions(cards, entries[0])] = entries[1]
+        if known.ids.size:
+            entries = entries_at(entries, ~np.isin(log.imported_id(*entries[:2]), known.ids))
         _store(db, entries, now)
-    states = _states(db, cards, *replayed.result(), (known.own_at > 0) | (known.imported_at > 0))
+    states = np.zeros((len(Progress._fields), len(cards)))
+    with_entries, progress = replayed.result()
+    states[:, _positions(cards, with_entries)] = progress
+    if (had_log := (known.own_at > 0) | (known.imported_at > 0)).any():
+        states[:, had_log] = _with_earlier_entries(db, cards[had_log], entries[0])
     _take_standing(db, states, standing, known, last_at, rollover_hour)
     touched = np.flatnonzero(states.any(axis=0) | (known.imported_at > 0))
-    with indexes_rebuilt(db, "cards", 2 * len(touched)):
+    with indexes_rebuilt(db, "cards", 2 * len(touched), having="phase"):
         for start in range(0, len(touched), 10_000):  # in pieces, which keeps memory low
             part = touched[start : start + 10_000]
             log.save_states(db, cards[part].tolist(), states[:, part])
@@ -126,18 +130,12 @@ def _append(db: sqlite3.Connection, entries: Entries) -> None:
         insert_columns(db, "log", {"id": ids, **Entry._make(entries)._asdict()})
 
 
-def _states(
-    db: sqlite3.Connection, cards: Integers, replayed: Integers, progress: States, had_log: Any
-) -> States:
-    """Each card's progress with the new entries, which may fall between its old ones."""
-    states = np.zeros((len(Progress._fields), len(cards)))
-    states[:, _positions(cards, replayed)] = progress
-    if had_log.any():
-        log.rebuild(db, np.intersect1d(cards[had_log], replayed).tolist())
-        query = f"""SELECT {", ".join(Progress._fields)} FROM cards
-            WHERE id IN {among(cards[had_log].tolist())} ORDER BY id"""
-        states[:, had_log] = np.array(db.execute(query).fetchall()).T
-    return states
+def _with_earlier_entries(db: sqlite3.Connection, cards: Integers, added_to: Any) -> States:
+    """The progress of cards that had a log, since the new entries may fall between the old."""
+    log.rebuild(db, np.intersect1d(cards, added_to).tolist())
+    query = f"""SELECT {", ".join(Progress._fields)} FROM cards
+        WHERE id IN {among(cards.tolist())} ORDER BY id"""
+    return np.array(db.execute(query).fetchall()).T
 
 
 def _apply(db: sqlite3.Connection, states: States, entry: Entry, chosen: Any) -> None:
