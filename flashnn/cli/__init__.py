@@ -1,5 +1,6 @@
 """The `flashnn` command. Each subcommand is a module here, imported only when it is run."""
 
+import atexit
 import gc
 import io
 import os
@@ -66,6 +67,7 @@ def tune_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TEXTUAL_FPS", "120")  # a key just after a frame waits for the next
     gc.set_threshold(50_000)  # by default, a tenth of the launch goes to finding no garbage
+    atexit.register(gc.freeze)  # and as much again as the program ends
 
 
 def main() -> None:
