@@ -25,6 +25,8 @@ MAX_CHARACTERS = 5_000_000
 # Private characters stand for what the converter would damage.
 _KEEP, _KEPT_END, _BACKSLASH, _LINE = "\U0010fff4", "\U0010fff5", "\U0010fff6", "\U0010fff8"
 _INLINE, _EDGE = "\U0010fff9", "\U0010fffa"  # where a tag was: within a line, or at its end
+_INDENT = "\U0010fffb"  # a space at the start of a line
+_INDENTED = re.compile(f"{_EDGE}([ \\n{_INLINE}]*+\xa0[ \xa0{_INLINE}]*+)(?=[^\\s{_EDGE}])")
 _KEPT = re.compile(f"{_KEEP}([0-9]{{1,7}}){_KEPT_END}")
 _STYLES = {
     name: chr(0x10FFE0 + 2 * n) for n, name in enumerate(("b", "i", "u", "sub", "sup", "mark"))
@@ -104,6 +106,8 @@ class _Conversion:
         markdown = _styled(markdown)
         if "\n\n\n" in markdown and "```" not in markdown:
             markdown = re.sub(r"\n{3,}", "\n\n", markdown)
+        if _INDENT in markdown:  # Markdown drops any other space at the start of a paragraph
+            markdown = markdown.replace(f"\n\n{_INDENT}", "\n\n&nbsp;").replace(_INDENT, "\xa0")
         if "{{" in markdown:
             markdown = _EDGE_OF_GAP.sub(r"\2\1", markdown)
         return (_KEPT.sub(self._put_back, markdown) if self.kept else markdown).strip()
@@ -156,7 +160,8 @@ class _Conversion:
 
     def _escaped(self, html: str, places: Sequence[str]) -> str:
         """All the text at once, with a tab for each tag, or a line feed if it ends a line."""
-        text = " ".join(unescape(html.replace("&nbsp;", " ")).split())
+        text = unescape(html.replace("&nbsp;", "\xa0"))
+        text = " ".join((_with_indents(text) if "\xa0" in text else text).split())
         text = text.replace(_INLINE, "\t").replace(_EDGE, "\n")
         if _MAY_NEED_ESCAPING(text):
             has_tags = _INLINE in places or _EDGE in places
@@ -197,6 +202,19 @@ def _usual_tag(written: str) -> _Tag | None:
         if closing
         else _Tag(place, f"\n\n{sign}", f"<p>{sign}")
     )
+
+
+def _with_indents(text: str) -> str:
+    """Anki's editor indents code with no-break spaces. A single one is only a stray."""
+
+    def indent(found: re.Match[str]) -> str:
+        width = len(found[1].replace(_INLINE, "").lstrip(" \n"))
+        if width < 2 or found.start() < first_letter:
+            return found[0]
+        return _EDGE + _INDENT * width + _INLINE * found[1].count(_INLINE)
+
+    first_letter = len(text) - len(text.lstrip(f" \t\n\xa0{_INLINE}{_EDGE}"))
+    return _INDENTED.sub(indent, text)
 
 
 def _code(code: str, html: str) -> str:

@@ -68,7 +68,7 @@ class Layout:
             elif isinstance(part, Media):
                 drawn = self._picture(part, width)
             elif part.plain.strip():
-                indent = len(part) - len(part.plain.lstrip())
+                indent = len(part) - len(part.plain.lstrip(" \n"))  # `&nbsp;` is an indent
                 part.rstrip()
                 drawn = wrap(part[indent:] if indent else part, width)
             else:

@@ -46,11 +46,23 @@ def test_any_mix_of_signs_is_shown_as_typed(pieces):
         (r"<ul><li>\(a_1\)</li><li>b\c</li></ul>", "- $a_1$\n- b\\c"),
         ("<pre>if a_b:\n  *c*</pre>", "```\nif a_b:\n  *c*\n```"),
         ("<ol><li>a</li><ul><li>b</li></ul><li>c</li></ol>", "1. a\n   - b\n2. c"),
+        ("<div>&nbsp;&nbsp;a&nbsp; b</div><div>&nbsp;c</div><div>&nbsp; </div>", "a b\nc"),
         ("<h2>Title</h2>text", "**Title**\n\ntext"),
     ],
 )
 def test_html_becomes_markdown(html, markdown):
     assert to_markdown(html) == markdown
+
+
+@pytest.mark.parametrize("line", ["{}<br>", "<div>{}</div>", "<div><span>{}</span></div>\n"])
+@pytest.mark.parametrize("four", ["&nbsp;" * 4, "&nbsp; &nbsp; ", "\xa0\xa0\xa0 "])
+@pytest.mark.parametrize("link", ["", "<a></a>"], ids=["by hand", "by the converter"])
+def test_code_keeps_its_indents(line, four, link):
+    code = "def f(x):\n    if x &gt; 1:\n        # big\n        return 1\n<br>\n    return 2"
+    lines = (line.format(each.replace("    ", four)) for each in code.split("\n"))
+    shown = plain(to_markdown("".join(lines) + link)).replace("\xa0", " ")
+    expected = ["def f(x):", "    if x > 1:", "        # big", "        return 1", "    return 2"]
+    assert list(filter(None, shown.split("\n"))) == expected
 
 
 def test_a_gap_holds_a_whole_formula():
