@@ -199,6 +199,7 @@ def test_anki_gets_back_its_cards_answers_and_due_dates(
     anki, studied, new_anki, imported, run, monkeypatch, as_if_large
 ):
     if as_if_large:  # in pieces, and in other processes
+        monkeypatch.setattr("flashnn.formats.anki.unpacking.LARGE_BYTES", 0)
         monkeypatch.setattr("flashnn.formats.anki.drafts._NOTES_AT_ONCE", 1)
         monkeypatch.setattr("flashnn.formats.anki.writer._NOTES_AT_ONCE", 1)
         monkeypatch.setattr("flashnn.store.bulk.PIECE", 2)
