@@ -83,6 +83,13 @@ class _Tag(NamedTuple):
     for_converter: str
 
 
+class _Tags(NamedTuple):
+    have_structure: bool
+    stand_ins: tuple[
+        tuple[str, ...], ...
+    ]  # each field of `_Tag` for all; none unless all are usual
+
+
 class _Conversion:
     """Text with line breaks and styles is done here. Lists, tables, links and code go to a
     converter, which neither escapes text nor knows math, and costs ten times as much."""
@@ -96,13 +103,16 @@ class _Conversion:
             pieces = _around_code(html)
             pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
             html = "".join(pieces)
-        if STRUCTURES.search(html) or (not hidden and ("hidden" in html or _HIDES(html))):
+        parts = _around_tags(html)
+        tags = _tags(*parts[1::2])
+        if tags.have_structure or (not hidden and ("hidden" in html or _HIDES(html))):
             html = _BEFORE_SUBLIST.sub("", _EMPTY_LINK.sub("", html))
-            html = self._walk(html, for_converter=True)
+            parts = _around_both(html)
+            html = self._walk(html, parts, _tags(*parts[1::2]), for_converter=True)
             markdown = _converter(hidden)(html).replace(_BACKSLASH, "\\")
             markdown = "\n".join([line.rstrip(" \t") for line in markdown.split("\n")])
         else:
-            markdown = _lines(self._walk(html, for_converter=False))
+            markdown = _lines(self._walk(html, parts, tags, for_converter=False))
         markdown = _styled(markdown)
         if "\n\n\n" in markdown and "```" not in markdown:
             markdown = re.sub(r"\n{3,}", "\n\n", markdown)
@@ -146,15 +156,16 @@ class _Conversion:
         inline = "inline" in kind or (kind == "element" and "true" not in found["block"])
         return self._keep(f"\\({latex}\\)" if inline else f"$${latex}$$")
 
-    def _walk(self, html: str, *, for_converter: bool) -> str:
-        parts = (_around_both if for_converter else _around_tags)(html)
+    def _walk(self, html: str, parts: list[str], tags: _Tags, *, for_converter: bool) -> str:
+        """`parts` is `html` as text and tags in turn."""
         if len(parts) == 1:
             text = self._escaped(html, ())
             return _for_converter(text) if for_converter else text
-        tags = [_usual_tag(written) or self._other_tag(written, html) for written in parts[1::2]]
-        parts[1::2], plain, converted = zip(*tags, strict=True)
+        parts[1::2], plain, converted = tags.stand_ins or zip(
+            *[_usual_tag(tag) or self._other_tag(tag, html) for tag in parts[1::2]], strict=True
+        )
         text = self._escaped("".join(parts), parts[1::2]).replace("\n", "\t")
-        parts[::2] = (_for_converter(text) if for_converter else text).split("\t", len(tags))
+        parts[::2] = (_for_converter(text) if for_converter else text).split("\t", len(plain))
         parts[1::2] = converted if for_converter else plain
         return "".join(parts)
 
@@ -182,6 +193,13 @@ class _Conversion:
             return _Tag(_EDGE if name in BLOCKS else _INLINE, "", _code(written, html))
         is_text = not is_tag(name, html)
         return _Tag(written + _INLINE, "", "") if is_text else _Tag(_INLINE, "", written)
+
+
+@lru_cache(maxsize=256)  # a template gives the same tags to card after card
+def _tags(*written: str) -> _Tags:
+    tags = [tag for tag in map(_usual_tag, written) if tag]
+    stand_ins = tuple(zip(*tags, strict=True)) if len(tags) == len(written) else ()
+    return _Tags(bool(STRUCTURES.search("".join(written))), stand_ins)
 
 
 @lru_cache(maxsize=2048)

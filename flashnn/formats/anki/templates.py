@@ -13,7 +13,7 @@ SPECIAL_FIELDS = ("Tags", "Type", "Deck", "Subdeck", "Card")  # they follow a no
 
 _HANDLEBARS = re.compile(r"\{\{\{?([^{}]*)\}\}\}?")
 _RULE = re.compile(r"""<hr[^<>]*\bid\s*=\s*["']?answer\b[^<>]*>""", re.IGNORECASE)
-_BLANK = re.compile(r"(?:\s|</?(?:br|div) ?/?>)*", re.IGNORECASE)
+_BLANK = re.compile(r"(?:\s++|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
 _READING = re.compile(r" ?(?<![^][ >:{])([^][ >:{]++)\[(?!sound:)([^][]++)\]")
 _FILTERS: dict[str, Callable[[str], str]] = {
     "text": lambda field: escape(without_tags(field), quote=False),
