@@ -85,9 +85,7 @@ class _Tag(NamedTuple):
 
 class _Tags(NamedTuple):
     have_structure: bool
-    stand_ins: tuple[
-        tuple[str, ...], ...
-    ]  # each field of `_Tag` for all; none unless all are usual
+    stand_ins: tuple[tuple[str, ...], ...]  # their `_Tag`s field by field, if all are usual
 
 
 class _Conversion:
