@@ -1,7 +1,7 @@
 """A seeded large Anki collection, with fields as Anki's editor and web pages leave them."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 
@@ -24,6 +24,7 @@ _WORD_BACK = (
 )
 
 Made = tuple[str, list[str], int]  # a note's type, its fields and its number of cards
+Stored = tuple[int, str, Sequence[int]]  # the same as Anki has them, with each card's ordinal
 
 
 class _Notes:
@@ -87,28 +88,35 @@ class _Notes:
 
 
 def build(path: Path) -> None:
-    """A tenth of the cards is new, and a few hundred are due each day."""
-    col = Collection(str(path))
+    col, notes = Collection(str(path)), _Notes()
+    _add_word_type(col)
+    for number in range(PICTURES):
+        col.media.write_data(f"paste-{number}.png", notes.random.randbytes(20_000))
+    types = {entry.name: entry.id for entry in col.models.all_names_and_ids()}
+    fill(
+        col,
+        ((types[kind], "\x1f".join(fields), range(n)) for kind, fields, n in notes),
+        notes.random,
+    )
+
+
+def fill(col: Collection, notes: Iterable[Stored], random: Random) -> None:
+    """And closes it. A tenth of the cards is new, and a few hundred are due each day."""
     col.crt = int(time.time()) - YEARS * 365 * 86400
-    col.db.transact(lambda: _fill(col))
+    col.db.transact(lambda: _fill(col, notes, random))
     col.close()
 
 
-def _fill(col: Collection) -> None:
-    _add_word_type(col)
-    notes = _Notes()
-    for number in range(PICTURES):
-        col.media.write_data(f"paste-{number}.png", notes.random.randbytes(20_000))
+def _fill(col: Collection, notes: Iterable[Stored], random: Random) -> None:
     decks = [col.decks.id(f"Subject {n % 20}::Chapter {n}") for n in range(DECKS)]
-    types = {entry.name: entry.id for entry in col.models.all_names_and_ids()}
     first, today = col.crt * 1000, col.sched.today
     note_rows, card_rows = [], []
-    for number, (kind, fields, cards) in enumerate(notes):
+    for number, (kind, fields, ordinals) in enumerate(notes):
         tags = f" chapter{number % 30} source::book " if number % 3 == 0 else ""
-        note_rows.append((first + number, f"g{number:x}", types[kind], tags, "\x1f".join(fields)))
+        note_rows.append((first + number, f"g{number:x}", kind, tags, fields))
         deck = decks[len(card_rows) * DECKS // CARDS]
-        for ordinal in range(cards):
-            studied = (2, 2, today + notes.random.randrange(-2, 300), 30, 2500, REVIEWS_EACH)
+        for ordinal in ordinals:
+            studied = (2, 2, today + random.randrange(-2, 300), 30, 2500, REVIEWS_EACH)
             state = studied if number % 10 else (0, 0, number, 0, 0, 0)
             card_rows.append((first + len(card_rows), first + number, deck, ordinal, *state))
     db, now = col.db, int(time.time())
