@@ -62,9 +62,13 @@ def read_in_pieces(
 
 def insert_columns(db: sqlite3.Connection, table: str, columns: Mapping[str, Any]) -> None:
     """The first column is an array. Any other may be one number for all rows."""
-    for start in range(0, len(next(iter(columns.values()))), PIECE):
-        piece = {n: v[start : start + PIECE] if np.ndim(v) else v for n, v in columns.items()}
+    for piece in pieces_of(columns):
         _insert_piece(db, table, piece)
+
+
+def pieces_of(columns: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    for start in range(0, len(next(iter(columns.values()))), PIECE):
+        yield {n: v[start : start + PIECE] if np.ndim(v) else v for n, v in columns.items()}
 
 
 def _insert_piece(db: sqlite3.Connection, table: str, columns: Mapping[str, Any]) -> None:

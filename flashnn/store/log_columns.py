@@ -23,7 +23,7 @@ def read_log(
 ) -> list[Any]:
     """These columns of the entries that are not undone, in the order of their ids."""
     columns = [(name, _NARROW.get(name, 64)) for name in ("id", *fields)]
-    kinds = [np.int32 if bits < 32 else np.int64 for _, bits in columns]
+    kinds = [np.min_scalar_type(-(2 ** min(bits, 63))) for _, bits in columns]
     pieces: list[list[Any]] = [[] for _ in columns]
     with snapshot(db):
         if cards is None:

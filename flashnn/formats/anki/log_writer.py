@@ -26,7 +26,7 @@ def revlog_columns(db: sqlite3.Connection, card_ids: Any, first_id: int) -> dict
     last_interval = np.zeros_like(interval)
     last_interval[by_card[1:]] = interval[by_card[:-1]] * (np.diff(card[by_card]) == 0)
     kinds = {Phase.REVIEW: REVIEW, Phase.RELEARNING: RELEARN}
-    kind = np.array([kinds.get(phase, LEARN) for phase in Phase])[before]
+    kind = np.array([kinds.get(phase, LEARN) for phase in Phase], np.int8)[before]
     # A row's id is its time, so rows of the same millisecond are moved on by one each.
     order = np.argsort(at, kind="stable")
     steps = np.arange(len(at))
@@ -39,7 +39,7 @@ def revlog_columns(db: sqlite3.Connection, card_ids: Any, first_id: int) -> dict
         "ivl": interval * ~reset,
         "lastIvl": last_interval,
         "factor": np.int32(EASE) * ~reset,
-        "time": duration.clip(0, MAX_DURATION),
+        "time": duration.clip(0, MAX_DURATION).astype(np.int32),
         "type": np.where(reset, MANUAL, kind),
     }
 

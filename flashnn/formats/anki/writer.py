@@ -1,21 +1,23 @@
 """Writes an .apkg with the cards, their media, their answers and their due dates."""
 
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing
 from functools import cache, partial
 from hashlib import file_digest
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from flashnn.formats.anki import blank
 from flashnn.formats.anki.log_writer import EASE, last_answers, revlog_columns
-from flashnn.formats.anki.note_rows import Stored, note_rows
+from flashnn.formats.anki.note_rows import Row, Stored, note_rows
 from flashnn.formats.anki.package import pack
 from flashnn.home import Home
 from flashnn.memory.days import day_start
 from flashnn.parallel import in_parallel
-from flashnn.store.bulk import insert_columns, read_columns
+from flashnn.store.bulk import insert_columns, pieces_of, read_columns
 from flashnn.store.cards import DECK_ORDER, Scope
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
@@ -78,17 +80,21 @@ def _fill(
     parts = _store_notes_with_media(db, collection.home, decks, media, first, int(now))
     with in_parallel(partial(note_rows, int(now)), parts) as made:
         [card_ids] = read_columns(db, chosen, [("id", 64)])
-        _store_log(db, revlog_columns(db, card_ids, first))
-        for deck, _, topic in decks:
-            db.execute(_CARDS, values | {"deck": deck, "anki_deck": numbers[fold(topic)]})
-            last_line = "SELECT max(line) FROM flashnn.cards WHERE deck_id = ?"
-            values["position"] += db.execute(last_line, (deck,)).fetchone()[0]
-        for rows in made:
-            insert_rows(db, "main.notes", rows)
+        _store_log_and_notes(db, revlog_columns(db, card_ids, first), made)
+    for deck, _, topic in decks:
+        db.execute(_CARDS, values | {"deck": deck, "anki_deck": numbers[fold(topic)]})
+        last_line = "SELECT max(line) FROM flashnn.cards WHERE deck_id = ?"
+        values["position"] += db.execute(last_line, (deck,)).fetchone()[0]
 
 
-def _store_log(db: sqlite3.Connection, revlog: dict[str, Any]) -> None:
-    insert_columns(db, "main.revlog", revlog)
+def _store_log_and_notes(
+    db: sqlite3.Connection, revlog: dict[str, Any], notes: Iterable[list[Row]]
+) -> None:
+    """In turns, so that the rows from the workers do not pile up in memory."""
+    for answers, rows in zip_longest(pieces_of(revlog), notes):
+        if answers:
+            insert_columns(db, "main.revlog", answers)
+        insert_rows(db, "main.notes", rows or ())
     db.execute("CREATE TEMP TABLE last_answers (id INTEGER PRIMARY KEY, at)")
     insert_columns(db, "last_answers", last_answers(revlog))
 
