@@ -24,9 +24,11 @@ class Scope(NamedTuple):
     deck_ids: frozenset[int] | None = None
     card_ids: frozenset[int] | None = None
 
-    def sql(self) -> str:
-        """A condition on `cards c`. The plus signs leave the choice of index to the query."""
-        decks = "1" if self.deck_ids is None else f"+c.deck_id IN {among(self.deck_ids)}"
+    def sql(self, *, by_deck: bool = False) -> str:
+        """A condition on `cards c`. The plus signs leave the choice of index to the query;
+        `by_deck` lets it look the decks up."""
+        deck = "c.deck_id" if by_deck else "+c.deck_id"
+        decks = "1" if self.deck_ids is None else f"{deck} IN {among(self.deck_ids)}"
         cards = "1" if self.card_ids is None else f"+c.id IN {among(self.card_ids)}"
         return f"{decks} AND {cards}"
 

@@ -25,9 +25,7 @@ class Candidate(NamedTuple):
 
 def candidates(db: sqlite3.Connection, scope: Scope, about: int, random: Random) -> list[Candidate]:
     """The scope's cards in the order of their ids; of many, a sample and those missed before."""
-    in_scope = f"FROM cards c INDEXED BY cards_by_deck WHERE {scope.sql()}"
-    if scope.deck_ids is not None:
-        in_scope = in_scope.replace("+c.deck_id", "c.deck_id")
+    in_scope = f"FROM cards c INDEXED BY cards_by_deck WHERE {scope.sql(by_deck=True)}"
     (count,) = db.execute(f"SELECT count(*) {in_scope}").fetchone()
     query = f"""
         SELECT id, stability, difficulty, lapses, last_day, missed,
