@@ -266,10 +266,10 @@ class BrowseScreen(Screen[None]):
         card_keys.open_media_of(self.app, self.collection, stored, *stored.card.faces()[:2])
 
     def action_demo(self) -> None:
-        from flashnn.ui.demo import open_demo
+        from flashnn.ui.demo import open_demo_of
 
         note = self._current().card.note
-        open_demo(self.app, note.demo or None, note.look, f"{note.question} {note.answer}")
+        open_demo_of(self.app, note, note.demo, note.look)
 
 
 def open_browser(collection: Collection, topics: Sequence[str]) -> Screen[None]:

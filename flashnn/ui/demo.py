@@ -10,6 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.timer import Timer
 
+from flashnn.cards.note import Note
 from flashnn.demos import Value, presets, registry
 from flashnn.demos.demo import Setup
 from flashnn.demos.knobs import knobs_of, show
@@ -34,13 +35,17 @@ def failures_notified(app: App[Any]) -> Iterator[None]:
         app.notify(inert(str(error)), severity="warning", markup=False)
 
 
-def open_demo(app: App[Any], spec: str | None, look: str = "", card_text: str = "") -> None:
-    """Opens a card's demo. For a card that names none, offers those that match its text."""
-    if spec is not None:
-        with failures_notified(app):
-            app.push_screen(DemoScreen(presets.parse(spec), look))
+def open_demo(app: App[Any], spec: str, look: str = "") -> None:
+    with failures_notified(app):
+        app.push_screen(DemoScreen(presets.parse(spec), look))
+
+
+def open_demo_of(app: App[Any], note: Note, spec: str, look: str) -> None:
+    """For a card that has no demo, offers those that match its text."""
+    if spec:
+        open_demo(app, spec, look)
         return
-    matches = presets.suggest(card_text)
+    matches = presets.suggest(f"{note.question} {note.answer}")
     heading = "Demos that match this card" if matches else "No demo matches this card; all demos"
     demos, _ = registry.load_all()
     chooser = Chooser(heading, {name: demos[name].title for name in matches or demos})

@@ -76,5 +76,5 @@ class GalleryScreen(Screen[None]):
         self.action_open()
 
     def action_open(self) -> None:
-        if option := self.query_one(OptionList).highlighted_option:
+        if (option := self.query_one(OptionList).highlighted_option) and option.id:
             open_demo(self.app, option.id)

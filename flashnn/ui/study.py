@@ -140,12 +140,11 @@ class StudyScreen(Screen[None]):
             self._buttons.show((), "Press Space to see the answer first.")
 
     def action_demo(self) -> None:
-        from flashnn.ui.demo import open_demo
+        from flashnn.ui.demo import open_demo_of
 
         if shown := self.session.shown:
             self._show(shown, "", revealed=True)  # a demo would give the answer away
-            note = shown.stored.card.note
-            open_demo(self.app, shown.demo or None, shown.look, f"{note.question} {note.answer}")
+            open_demo_of(self.app, shown.stored.card.note, shown.demo, shown.look)
 
     def action_edit(self) -> None:
         from flashnn.ui.card_form import EditForm

@@ -3,10 +3,11 @@ from dataclasses import replace
 
 from textual.screen import Screen
 
+from flashnn.cards.note import Note
 from flashnn.demos.frame import Claim, Frame, Worked
 from flashnn.demos.presets import parse
 from flashnn.ui.app import FlashnnApp
-from flashnn.ui.demo import DemoScreen, open_demo
+from flashnn.ui.demo import DemoScreen, open_demo, open_demo_of
 from flashnn.ui.gallery import GalleryScreen
 
 
@@ -114,7 +115,7 @@ async def test_opening_from_a_card():
         assert "See [b]here[/b]" in await seen(pilot)
         await pilot.press("escape")
         assert pilot.app.screen is card
-        open_demo(pilot.app, None, card_text="Is tanh steeper than sigmoid?")
+        open_demo_of(pilot.app, Note("Is tanh steeper than sigmoid?"), "", "")
         assert "Demos that match" in await seen(pilot)
         assert "✓ tanh is steeper" in await seen(pilot, "enter")
 

@@ -235,11 +235,11 @@ class QuizScreen(Screen[None]):
             self._show_feedback(self.result)
 
     def action_demo(self) -> None:
-        from flashnn.ui.demo import open_demo
+        from flashnn.ui.demo import open_demo_of
 
         if self.result:
-            (spec, look), note = self.result.question.demo, self.result.question.stored.card.note
-            open_demo(self.app, spec or None, look, f"{note.question} {note.answer}")
+            question = self.result.question
+            open_demo_of(self.app, question.stored.card.note, *question.demo)
 
     def action_finish(self) -> None:
         if self.result and self.result.is_open:
