@@ -76,5 +76,24 @@ def deck_problems(db: sqlite3.Connection) -> Iterator[tuple[str, Problem]]:
         yield from ((key, Problem(*problem)) for problem in json.loads(problems))
 
 
+def grouped(topics: Sequence[str], most: int, fewest: int = 1) -> dict[str, list[int]]:
+    """The topics' places by group: sub-topics join their parents, level by level, while there are
+    more than `most` groups and at least `fewest` would be left."""
+    deepest = max((topic.count("/") for topic in topics), default=0) + 1
+    groups = _cut_at(topics, deepest)
+    for depth in range(deepest - 1, 0, -1):
+        if len(groups) > most and len(coarser := _cut_at(topics, depth)) >= fewest:
+            groups = coarser
+    return groups
+
+
+def _cut_at(topics: Sequence[str], depth: int) -> dict[str, list[int]]:
+    groups: dict[str, tuple[str, list[int]]] = {}
+    for place, topic in enumerate(topics):
+        name = "/".join(topic.split("/")[:depth])
+        groups.setdefault(fold(name), (name, []))[1].append(place)
+    return dict(groups.values())
+
+
 def fold(topic: str) -> str:
     return normalize("NFC", clean_topic(topic)).casefold()

@@ -12,7 +12,7 @@ from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
 from flashnn.store.exam_cards import answered_today, load_material
 from flashnn.store.exams import Plan, standing_plans
-from flashnn.store.topics import fold
+from flashnn.store.topics import grouped
 from flashnn.text import plural
 
 MOST_TOPICS = 40  # beyond this, sub-topics are counted with their parents
@@ -122,10 +122,5 @@ def _way_out(report: Report) -> str:
 
 def _groups(topics: dict[int, str]) -> tuple[list[str], dict[int, int]]:
     """The names to report under, and for each deck the place of its name."""
-    for depth in range(max(topic.count("/") for topic in topics.values()) + 1, 0, -1):
-        cut = {deck: "/".join(topic.split("/")[:depth]) for deck, topic in topics.items()}
-        names = {fold(name): name for name in cut.values()}
-        if len(names) <= MOST_TOPICS:
-            break
-    places = {key: place for place, key in enumerate(names)}
-    return list(names.values()), {deck: places[fold(name)] for deck, name in cut.items()}
+    decks, groups = list(topics), grouped(list(topics.values()), MOST_TOPICS)
+    return list(groups), {decks[at]: n for n, group in enumerate(groups.values()) for at in group}

@@ -7,7 +7,7 @@ from flashnn.practice.statistics.costs import MONTH, Costs
 from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Period, TopicRecall, merged
 from flashnn.practice.wording import day_text, minutes_text
-from flashnn.store.topics import fold
+from flashnn.store.topics import grouped
 from flashnn.text import plural
 
 NO_HISTORY = "No answers yet. Study a few cards and your history starts here."
@@ -72,14 +72,8 @@ def recall_text(period: Period) -> str:
 
 def rolled_up(topics: Sequence[TopicRecall], most: int) -> list[TopicRecall]:
     """The finest level of sub-topics with no more than `most`, but not just one; weakest first."""
-    found = list(topics)
-    for depth in range(max((topic.topic.count("/") for topic in topics), default=0), 0, -1):
-        groups: dict[str, list[TopicRecall]] = {}
-        for topic in topics:
-            name = "/".join(topic.topic.split("/")[:depth])
-            groups.setdefault(fold(name), []).append(topic._replace(topic=name))
-        if len(found) > most and len(groups) > 1:
-            found = [merged(group[0].topic, group) for group in groups.values()]
+    groups = grouped([topic.topic for topic in topics], most, fewest=2)
+    found = (merged(name, [topics[at] for at in group]) for name, group in groups.items())
     return sorted(found, key=lambda topic: topic.recall)
 
 
