@@ -6,6 +6,7 @@ import click
 from flashnn.cli.opening import opened
 from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say
+from flashnn.cli.stopping import stoppable
 from flashnn.practice.exporting import export_cards
 from flashnn.store.topics import scope_of
 from flashnn.text import plural
@@ -18,7 +19,8 @@ from flashnn.text import plural
 def command(file: Path, topics: tuple[str, ...], as_json: bool) -> None:
     """Write cards to FILE: .apkg for Anki, .csv, or .json with the whole log."""
     collection = opened()
-    cards = export_cards(collection, scope_of(collection.db, topics), file, time.time())
+    with stoppable("Stopped."):
+        cards = export_cards(collection, scope_of(collection.db, topics), file, time.time())
     if as_json:
         print_json({"file": str(file), "cards": cards})
     else:

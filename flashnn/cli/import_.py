@@ -8,10 +8,11 @@ import click
 
 from flashnn.cli.opening import opened
 from flashnn.cli.output import json_option, print_json, say
+from flashnn.cli.stopping import stoppable
 from flashnn.errors import FlashnnError
 from flashnn.formats.registry import FORMATS
 from flashnn.formats.source import Options
-from flashnn.practice.importing.importer import OnProgress, Request, import_files
+from flashnn.practice.importing.importer import STOPPED, OnProgress, Request, import_files
 from flashnn.practice.importing.report import Report
 from flashnn.text import inert
 
@@ -50,8 +51,8 @@ def command(
 ) -> None:
     """Turn Anki packages, tables, Markdown and notes into decks."""
     request = Request(paths, topic, format_name.lower(), Options(front, back, separator), dry_run)
-    with _progress_bar() as progress:
-        report = import_files(opened(), request, time.time(), progress)
+    with stoppable(STOPPED) as see_through, _progress_bar() as progress:
+        report = import_files(opened(), request, time.time(), progress, see_through)
     if as_json:
         print_json(report.as_json())
     else:

@@ -60,6 +60,7 @@ class Options(NamedTuple):
     separator: str = ""  # as typed: ";", "tab", "\\t", " - "
     rollover_hour: int = 4  # for turning the times in a history into study days
     progress: Callable[[float], None] = lambda done: None  # for a slow reader: 0 to 1
+    scratch: Path | None = None  # for temporary files; the next import clears what a kill leaves
 
 
 class SourceFile:

@@ -21,7 +21,7 @@ from textual.widgets import Input, Label, Static
 from flashnn.errors import FlashnnError
 from flashnn.failures import EXPLAINED, explain
 from flashnn.formats.source import Options
-from flashnn.practice.importing.importer import Request, import_files
+from flashnn.practice.importing.importer import STOPPED, Request, import_files
 from flashnn.practice.importing.report import Report
 from flashnn.render.markdown import one_line
 from flashnn.store.collection import Collection, open_collection
@@ -122,7 +122,7 @@ class ImportScreen(Screen[None]):
     def _work(self, request: Request, stop: Event) -> None:
         def progress(doing: str, done: float) -> None:
             if stop.is_set():
-                raise FlashnnError("Stopped. Nothing was imported.")
+                raise FlashnnError(STOPPED)
             self.post_message(self.Advanced(doing, done))
 
         try:

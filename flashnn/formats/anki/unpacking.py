@@ -16,7 +16,7 @@ LARGE_BYTES = 500_000  # of a packed collection; a smaller one is read before a 
 def read_package(path: Path, options: Options) -> Source:
     with reading(path), ExitStack() as resources:
         package = Package(path)
-        folder = resources.enter_context(TemporaryDirectory(prefix="flashnn-"))
+        folder = resources.enter_context(TemporaryDirectory(prefix="flashnn-", dir=options.scratch))
         is_large = package.collection_bytes >= LARGE_BYTES
         pool = resources.enter_context(workers("flashnn.formats.anki.notes", worthwhile=is_large))
         with ThreadPoolExecutor(1) as beside:

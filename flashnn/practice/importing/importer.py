@@ -27,6 +27,8 @@ from flashnn.store.database import transaction
 from flashnn.store.deck_files import find_deck_files
 from flashnn.text import inert, plural
 
+STOPPED = "Stopped. Nothing was imported."
+
 OnProgress = Callable[[str, float], None]  # what is being done, and the fraction that is done
 
 
@@ -53,8 +55,9 @@ def import_files(
     request: Request,
     now: float,
     progress: OnProgress = lambda doing, done: None,
+    committing: Callable[[], None] = lambda: None,
 ) -> Report:
-    """`progress` may raise to stop the import, which then changes nothing."""
+    """Until `committing` is called, an exception stops the import, which then changes nothing."""
     if request.format:
         reader_of(request.format)
     if request.topic and not clean_topic(request.topic):
@@ -66,6 +69,7 @@ def import_files(
     db = collection.db
     backup_name = f"{datetime.fromtimestamp(now):%Y-%m-%d-%H%M%S}-import"
     with bulk_work(db), staging_area(collection, backup_name) as staging, suppress(_CalledOff):
+        request = request._replace(options=request.options._replace(scratch=staging.folder))
         job = _Import(collection, request, MediaStore(staging), report, progress)
         sources = job.read_all(wanted)
         with transaction(db):
@@ -74,6 +78,7 @@ def import_files(
             progress("Saving", 0.9)
             if request.dry_run:
                 raise _CalledOff
+            committing()
             staging.get_ready()
             journal.promise(db, staging.moves())
         journal.finish(db, collection.home)

@@ -29,6 +29,7 @@ class Staging:
 
     def __init__(self, home: Home, backup_name: str, writer: Executor) -> None:
         self.home, self._writer = home, writer
+        self.folder = home.root / _FOLDER
         self._writes: list[Future[Any]] = []
         self._backups = f"{home.backups.name}/{backup_name}"
         while (home.root / self._backups).exists():

@@ -12,19 +12,25 @@ from flashnn.practice.importing.staging import Staging
 from flashnn.store import log
 from flashnn.store.cards import list_cards
 
+IMPORTING = "flashnn.practice.importing"
 OLD = "## What is an epoch?\nOne pass.\n"
 NEW = "## What is an epoch?\nA whole pass. ![](a.png)\n"
 
-# Imports in a process that dies, with no clean-up, at the given call of the given function.
+# Runs a command in a process that gets the signal at the given call of the given function.
 KILLED = """
-import os, pkgutil, signal, sys
+import pkgutil, signal, sys
 from flashnn.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+sent = signal.Signals[sys.argv.pop()]
 owner, name, calls = pkgutil.resolve_name(sys.argv.pop()), sys.argv.pop(), int(sys.argv.pop())
 real = getattr(owner, name)
 def dying(*args, **kwargs):
     global calls
     calls -= 1
-    return real(*args, **kwargs) if calls else os.kill(os.getpid(), signal.SIGKILL)
+    if not calls:
+        signal.raise_signal(sent)
+    return real(*args, **kwargs)
 setattr(owner, name, dying)
 main()
 """
@@ -36,6 +42,11 @@ def files(source, run):
     run("import", source(OLD))
     source("picture", "a.png")
     return [source(NEW), source("## Other?\nYes\n", "other.md")]
+
+
+def signalled(*arguments):
+    command = [sys.executable, "-c", KILLED, *arguments]
+    return subprocess.run(command, check=False, capture_output=True, text=True)
 
 
 def state(run, home):
@@ -60,11 +71,35 @@ IMPORTED = (
     ],
 )
 def test_a_kill_leaves_all_or_nothing(files, run, home_folder, where, expected):
-    killed = subprocess.run([sys.executable, "-c", KILLED, "import", *files, *where], check=False)
-    assert killed.returncode == -9
+    assert signalled("import", *files, *where, "SIGKILL").returncode == -9
     assert state(run, home_folder) == expected
     assert run("import", *files).status == 0
     assert state(run, home_folder) == IMPORTED and not (home_folder / ".importing").exists()
+
+
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_stopped_import_says_how_things_stand(files, run, home_folder, sent):
+    early = signalled("import", *files, "1", "save", f"{IMPORTING}.shelf:Shelf", sent)
+    assert (early.returncode, early.stderr) == (1, "flashnn: Stopped. Nothing was imported.\n")
+    assert not (home_folder / ".importing").exists() and state(run, home_folder) == UNCHANGED
+
+    late = signalled("import", *files, "2", "rename", "pathlib:Path", sent)
+    assert (late.returncode, late.stderr) == (0, "") and "Added 1 card" in late.stdout
+    assert not (home_folder / ".importing").exists() and state(run, home_folder) == IMPORTED
+
+
+def test_no_copy_of_a_collection_outlives_a_stop(files, run, home_folder, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    package = tmp_path / "cards.apkg"
+    stopped = signalled("export", package, "1", "pack", "flashnn.formats.anki.writer", "SIGTERM")
+    assert "Stopped" in stopped.stderr and not list(tmp_path.rglob("collection"))
+
+    run("export", package)
+    signalled("import", package, "1", "read_cards", "flashnn.formats.anki.collection", "SIGKILL")
+    assert list(tmp_path.rglob("collection"))
+    run("import", package)
+    assert not list(tmp_path.rglob("collection"))
 
 
 @pytest.mark.parametrize("failing", [(Staging, "stage"), (os, "fsync")], ids=["media", "deck"])
