@@ -45,12 +45,12 @@ def _checked_values(path: Path) -> dict[str, Any]:
         values = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise FlashnnError(f"{path} is not valid TOML: {error}.") from None
-    if values and (problems := _problems(values)):
+    if values and (problems := problems_with(values)):
         raise FlashnnError(f"{path}: {' '.join(problems)}")
     return values
 
 
-def _problems(values: dict[str, Any]) -> list[str]:
+def problems_with(values: dict[str, Any]) -> list[str]:
     from pydantic import TypeAdapter, ValidationError
 
     known = [field.name for field in fields(Settings)]

@@ -15,6 +15,11 @@ def _seconds(steps: Sequence[str]) -> tuple[int, ...]:
     return tuple(int(step[:-1]) * UNIT_SECONDS[step[-1]] for step in steps)
 
 
+def step_of(seconds: int) -> str:
+    unit = [name for name, size in UNIT_SECONDS.items() if seconds % size == 0][-1]
+    return f"{seconds // UNIT_SECONDS[unit]}{unit}"
+
+
 @dataclass(frozen=True)
 class Settings:
     """A plain dataclass, so that launching needs no pydantic; `config.py` validates against it."""

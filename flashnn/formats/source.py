@@ -132,6 +132,7 @@ class Source:
     drafts: list[Draft] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # sentences for the report, such as a guess
+    settings: dict[str, object] = field(default_factory=dict)  # the other program's, by our names
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
     # Instead of the drafts' schedules. Until it is done, it may add to the notices.

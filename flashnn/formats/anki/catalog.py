@@ -82,5 +82,5 @@ def _from_tables(db: sqlite3.Connection, created: int) -> Catalog:
         sides = (protobuf.text_field(config, side) for side in (1, 2))
         types[key].templates[number] = Template(str(name), *sides)
     decks = {key: str(name).split("\x1f") for key, name in db.execute("SELECT id, name FROM decks")}
-    query = "SELECT key, val FROM config WHERE key IN ('schedVer', 'creationOffset')"
+    query = "SELECT key, val FROM config WHERE key IN ('schedVer', 'creationOffset', 'rollover')"
     return Catalog(types, decks, {k: json.loads(value) for k, value in db.execute(query)}, created)

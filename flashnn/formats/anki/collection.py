@@ -15,9 +15,10 @@ from flashnn.formats.anki.log_reader import ReviewLog, read_review_log
 from flashnn.formats.anki.notes import convert_notes
 from flashnn.formats.anki.occlusion import Mask, masked
 from flashnn.formats.anki.package import Package, reading
+from flashnn.formats.anki.presets import settings_of
 from flashnn.formats.anki.schedules import read_cards, schedules_of
 from flashnn.formats.source import History, Opener, Options, Source
-from flashnn.memory.progress import Act
+from flashnn.memory.progress import Act, Phase
 from flashnn.text import plural
 
 # The log is read beside the last few parts, and then while the import stores the notes.
@@ -32,6 +33,7 @@ def read_collection(
     with closing(open_database(database)) as db:
         catalog = read_catalog(db)
         cards = read_cards(db, catalog)
+        source.settings = settings_of(db, catalog, cards.deck[cards.phase != Phase.NEW].tolist())
     if not cards.id.size:
         return Source(package.path, why_empty="the Anki collection in it is empty")
     drafts = Drafts(source, catalog, package, cards)

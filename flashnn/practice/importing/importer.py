@@ -14,6 +14,7 @@ from flashnn.failures import explain
 from flashnn.formats.registry import reader_of
 from flashnn.formats.source import Options, Skip, Source
 from flashnn.practice.bulk_work import bulk_work
+from flashnn.practice.importing.advice import settings_notice
 from flashnn.practice.importing.finding import Wanted, files_in, read_source
 from flashnn.practice.importing.media import MediaStore, SourceMedia
 from flashnn.practice.importing.merging import Merge, Whereabouts
@@ -180,5 +181,6 @@ class _Import:
 
                 self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
                 report.reviews += bring_history(collection, source, offers, where, now)
+            source.notices += settings_notice(source.settings, collection.settings)
             report.notices += [f"{source.path}: {notice}" for notice in source.notices]
         shelf.save()
