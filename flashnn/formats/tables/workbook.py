@@ -30,6 +30,7 @@ _CELL_NAME = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]{1,7})"')
 class _Sheet(NamedTuple):
     shown: list[Row]
     unformatted: list[Row]  # in which `$5` and `12 June` can be told from words
+    scripted: dict[str, str]  # as in `Table`
 
 
 def claim(file: SourceFile) -> Claim:
@@ -52,11 +53,11 @@ def read(file: SourceFile, options: Options) -> Source:
         else:
             tables[name] = sheet
     unclear = []
-    for name, (rows, unformatted) in tables.items():
+    for name, (rows, unformatted, scripted) in tables.items():
         places = [f"{name}, row {number}" for number in range(1, len(rows) + 1)]
-        has_html = cells.shows_html("\n".join(map("\t".join, rows)))
+        has_html = cells.shows_html("\n".join(map("\t".join, unformatted)))
         convert = cells.from_either if has_html else escape_plain
-        table = Table(rows, places, convert=convert, unformatted=unformatted)
+        table = Table(rows, places, convert=convert, unformatted=unformatted, scripted=scripted)
         if len(tables) > 1:
             table = table._replace(topic=f"{file.path.stem}/{name}", name=f"Sheet {name}")
         try:
@@ -74,23 +75,25 @@ def _sheets(file: SourceFile) -> tuple[dict[str, _Sheet], list[str]]:
     from python_calamine import CalamineError
 
     from flashnn.formats.tables import displays
+    from flashnn.formats.tables.displays.values import unformatted
 
     is_zipped = file.head.startswith(_ZIP)
     try:
         if is_zipped:
-            _check_size(file)
+            _check_archive(file)
         values, hidden = _values(file)
         sheets = {}
         for name, rows in values.items():
-            texts = [
-                [x if isinstance(x, str) else displays.unformatted(x) for x in row] for row in rows
-            ]
-            sheets[name] = _Sheet([row.copy() for row in texts], texts)
+            texts = [[x if isinstance(x, str) else unformatted(x) for x in row] for row in rows]
+            sheets[name] = _Sheet([row.copy() for row in texts], texts, {})
         for name, row, column, text in displays.shown_cells(file.path, values, is_zipped=is_zipped):
             sheets[name].shown[row][column] = text
+            if isinstance(value := values[name][row][column], str):
+                sheets[name].scripted[text] = value
     except (CalamineError, *_BROKEN_ZIP, *displays.BROKEN) as error:
         raise FlashnnError(
-            f"{file.path} cannot be read as a workbook ({error}). Save it again, with no password."
+            f"{file.path} cannot be read as a workbook ({error})."
+            " Save it again as .xlsx, with no password."
         ) from None
     return sheets, hidden
 
@@ -111,15 +114,20 @@ def _values(file: SourceFile) -> tuple[dict[str, list[list[Any]]], list[str]]:
     return sheets, hidden
 
 
-def _check_size(file: SourceFile) -> None:
-    """The library holds a sheet as one rectangle, and ends the program if that does not fit."""
-    from flashnn.formats.tables.displays import column_number
+def _check_archive(file: SourceFile) -> None:
+    from flashnn.formats.tables.displays.xlsx import column_number
 
     with ZipInput(file.path) as archive:
+        if "xl/workbook.bin" in archive.namelist():
+            raise FlashnnError(
+                f"{file.path} is a binary workbook, whose formats cannot be read: 25% would become"
+                " 0.25, and 10³ would become 103. Save it as .xlsx."
+            )
         if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise FlashnnError(
                 f"{file.path} unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB. Split it."
             )
+        # The library holds a sheet as one rectangle, and ends the program if that does not fit.
         for name in archive.namelist():
             found = _CELL_NAME.findall(archive.read(name)) if "worksheets/" in name else []
             width = max((column_number(x.decode()) for x in {x for x, _ in found}), default=0)

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from html import escape
 
 import pytest
 import xlsxwriter
@@ -78,32 +79,24 @@ def test_formatted_numbers_still_show_a_header(read):
     assert read(data, "a.xlsx").pairs == [("q2", "5 kg"), ("q3", "7 kg")]
 
 
-def test_raised_and_lowered_characters_stay_so(read):
-    def fill(sheet, style):
-        sheet.write_column(0, 0, ["kilo", "water", "List<int>"])
-        sheet.write_rich_string(0, 1, "10", style({"font_script": 1}), "3")
-        sheet.write_rich_string(1, 1, "H", style({"font_script": 2}), "2", "O")
-        sheet.write(2, 1, "103")
-
-    assert read(xlsx(fill), "a.xlsx").pairs == [
-        ("kilo", "10<sup>3</sup>"),
-        ("water", "H<sub>2</sub>O"),
-        ("List<int>", "103"),
-    ]
-
-
-def ods(rows):
+def ods(rows, styles="", named_styles=""):
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
-        for name in ("office", "table", "text")
+        for name in ("office", "style", "table", "text")
     )
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
+            "styles.xml",
+            f"<office:document-styles {spaces}><office:styles>{named_styles}</office:styles>"
+            "</office:document-styles>",
+        )
+        archive.writestr(
             "content.xml",
-            f"<office:document-content {spaces}><office:body><office:spreadsheet>"
+            f"<office:document-content {spaces}><office:automatic-styles>{styles}"
+            "</office:automatic-styles><office:body><office:spreadsheet>"
             f'<table:table table:name="Cards">{rows}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
@@ -122,6 +115,115 @@ def test_an_ods_file_gives_the_text_that_it_holds(read):
     gap = '<table:table-row table:number-rows-repeated="3"><table:table-cell/></table:table-row>'
     rows = gap + row("a", "percentage", 0.25, "25%") + gap + row("b", "currency", 3, "3,00 €")
     assert read(ods(rows), "a.ods").pairs == [("a", "25%"), ("b", "3,00 €")]
+
+
+PLAIN, RAISED, LOWERED = range(3)  # as Excel numbers them
+# The font of a cell, its runs, and the card's answer. A run with None has the cell's font.
+SCRIPTED = [
+    (PLAIN, [("10", None), ("3", RAISED)], "10<sup>3</sup>"),
+    (PLAIN, [("H", None), ("2", LOWERED), ("O", PLAIN)], "H<sub>2</sub>O"),
+    (RAISED, [("14", None), ("C", PLAIN)], "<sup>14</sup>C"),
+    (LOWERED, [("low", None)], "<sub>low</sub>"),
+    (PLAIN, [("e", None), ("-", RAISED), ("x", RAISED)], "e<sup>-x</sup>"),
+    (PLAIN, [("𝑥𝑦", None), ("2", RAISED), (" a<b\nc", PLAIN)], "𝑥𝑦<sup>2</sup> a<b\nc"),
+    (PLAIN, [("103", None)], "103"),
+    (PLAIN, [("&lt; as typed", None)], r"\&lt; as typed"),
+]
+
+
+def scripted_xlsx(**options):
+    def fill(sheet, style):
+        for row, (of_cell, runs, _) in enumerate(SCRIPTED):
+            sheet.write(row, 0, f"q{row}")
+            parts = []
+            for text, font in runs:
+                parts += [text] if font is None else [style({"font_script": font}), text]
+            write = sheet.write_rich_string if len(runs) > 1 else sheet.write_string
+            write(row, 1, *parts, style({"font_script": of_cell}))
+
+    return xlsx(fill, **options)
+
+
+def scripted_inline_xlsx():
+    return scripted_xlsx(in_memory=False, constant_memory=True)
+
+
+def scripted_xls():
+    def font(script):
+        return xlwt.easyfont(f"escapement {('none', 'superscript', 'subscript')[script]}")
+
+    def fill(sheet, _):
+        for row, (of_cell, runs, _) in enumerate(SCRIPTED):
+            sheet.write(row, 0, f"q{row}")
+            style = xlwt.XFStyle()
+            style.font = font(of_cell)
+            parts = [text if script is None else (text, font(script)) for text, script in runs]
+            sheet.write_rich_text(row, 1, parts, style)
+
+    return xls(fill)
+
+
+def scripted_ods():
+    def style(family, name, position):
+        return (
+            f'<style:style style:family="{family}" style:name="{name}">'
+            f'<style:text-properties style:text-position="{position}"/></style:style>'
+        )
+
+    def span(text, font):
+        text = escape(text).replace("\n", "<text:line-break/>")
+        return text if font is None else f'<text:span text:style-name="{font}">{text}</text:span>'
+
+    rows = "".join(
+        f'<table:table-row><table:table-cell office:value-type="string"><text:p>q{row}</text:p>'
+        f'</table:table-cell><table:table-cell table:style-name="{of_cell}"'
+        ' office:value-type="string"><office:annotation><text:p>A comment</text:p>'
+        f"</office:annotation><text:p>{''.join(span(*run) for run in runs)}</text:p>"
+        "</table:table-cell></table:table-row>"
+        for row, (of_cell, runs, _) in enumerate(SCRIPTED)
+    )
+    styles = [style("text", *each) for each in enumerate(("0% 100%", "33% 58%", "-8% 58%"))]
+    styles += [
+        style("table-cell", RAISED, "super 58%"),
+        f'<style:style style:family="table-cell" style:name="{LOWERED}"'
+        ' style:parent-style-name="Low"/>',
+    ]
+    return ods(rows, "".join(styles), style("table-cell", "Low", "sub"))
+
+
+@pytest.mark.parametrize("write", [scripted_xlsx, scripted_inline_xlsx, scripted_xls, scripted_ods])
+def test_raised_and_lowered_characters_stay_so(read, write):
+    found = read(write(), f"cards.{write.__name__.rpartition('_')[2]}")
+    assert answers(found) == [shown for *_, shown in SCRIPTED]
+
+
+def test_a_raised_character_leaves_no_markup_in_a_name(read):
+    def fill(sheet, style):
+        low = style({"font_script": LOWERED})
+        sheet.write_row(0, 0, ["Question", "Tags", "Topic"])
+        sheet.write(1, 0, "q")
+        for row, column in ((0, 3), (1, 1), (1, 2), (1, 3)):
+            sheet.write_rich_string(row, column, "CO", low, "2")
+
+    found = read(xlsx(fill), "a.xlsx", back="CO2")
+    assert found.pairs == [("q", "CO<sub>2</sub>")]
+    assert (found.source.drafts[0].topic, found.notes[0].tags) == ("CO2", ("CO2",))
+
+
+def test_a_windows_line_end_beside_a_raised_character(read):
+    data = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(scripted_xlsx())) as old, zipfile.ZipFile(data, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"b\nc", b"b_x000D_\nc"))
+    assert answers(read(data.getvalue(), "a.xlsx")) == [shown for *_, shown in SCRIPTED]
+
+
+def test_an_xlsb_file_is_refused(read):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("xl/workbook.bin", b"")
+    with pytest.raises(FlashnnError, match=r"formats cannot be read.*Save it as \.xlsx"):
+        read(data.getvalue(), "a.xlsb")
 
 
 def test_a_broken_xls_file_is_refused(read):
