@@ -36,7 +36,7 @@ def read(file: SourceFile, options: Options) -> Source:
     text = whole[start:]
     if not text.strip():
         return source
-    separator = _separator(file, text, settings.get("separator", ""), options)
+    separator = _separator(file, text, settings, options)
     records = split_records(text, separator, whole.count("\n", 0, start) + 1)
     header = split_records(settings.get("columns", ""), separator).rows[0]
     if not any(header) and named_header(records.rows[:1]) == 0:
@@ -127,12 +127,21 @@ def _value(settings: dict[str, str], key: str) -> str:
     return settings.get(key, "").strip(' \t,;|"')
 
 
-def _separator(file: SourceFile, text: str, declared: str, options: Options) -> str:
+def _separator(file: SourceFile, text: str, settings: dict[str, str], options: Options) -> str:
     if options.separator:
         return separators.separator_named(options.separator)
+    declared = settings.get("separator", "")
     name = declared.strip(' \t,;|"').casefold()
     separator = separators.NAMES.get(name, declared.strip(" ")[:1] if len(name) < 2 else "")
     # A spreadsheet that saves the file with its own separator leaves this line as it was.
-    if separator and (separator in text or not separators.fits(text) or "{{c" in text[:1000]):
-        return separator
-    return guess_separator(file, text)
+    is_stale = separator not in text and separators.fits(text) and not _is_one_field(text, settings)
+    return separator if separator and not is_stale else guess_separator(file, text)
+
+
+def _is_one_field(text: str, settings: dict[str, str]) -> bool:
+    """Sentences with gaps need no second field, so their commas are only commas."""
+    lines = [line for line in text[:10_000].split("\n") if line.strip()]
+    has_columns = any(
+        key.endswith(" column") and _value(settings, key).strip("0") for key in settings
+    )
+    return not has_columns and 2 * sum("{{c" in line for line in lines) > len(lines)

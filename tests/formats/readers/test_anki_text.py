@@ -72,3 +72,19 @@ def test_anki_itself_writes_what_is_read(tmp_path, read_path):
     found = read_path(tmp_path / "notes.txt")
     assert found.pairs == [('say "hi"', "a b"), ("#hash", "1;2,3"), ("x\ny", "$a < b$")]
     assert {(found.source.drafts[0].topic, note.tags) for note in found.notes} == {("A/B", ("t",))}
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        ("a;b\nc;d\n{{c1::e}} f;\n", [("a", "b"), ("c", "d"), ("{{c1::e}} f", "")]),
+        (
+            "#deck column:1\nML,{{c1::a}} b\nML,{{c1::c}} d\n",
+            [("{{c1::a}} b", ""), ("{{c1::c}} d", "")],
+        ),
+        ("{{c1::a}},b\n{{c1::c}},d\n", [("{{c1::a}},b", ""), ("{{c1::c}},d", "")]),
+    ],
+    ids=["among other notes", "with columns", "one field"],
+)
+def test_gaps_in_a_file_that_does_not_use_its_declared_separator(read, text, pairs):
+    assert read(f"#separator:tab\n{text}").pairs == pairs
