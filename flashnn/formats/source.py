@@ -15,7 +15,7 @@ are skipped with their place; pictures written `![](name)` or `![[name]]` are lo
 file and copied; topics and file names are made; a source with no cards is reported.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -124,6 +124,7 @@ class History(NamedTuple):
     drafts: "NDArray[np.int64]"  # each card's index into `Source.drafts`, or -1
     schedules: "NDArray[np.int64]"  # a row for each field of Schedule
     entries: "Entries"  # in time order; `card_id` is a card's column
+    notices: Sequence[str] = ()
 
 
 @dataclass
@@ -135,8 +136,7 @@ class Source:
     settings: dict[str, object] = field(default_factory=dict)  # the other program's, by our names
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
-    # Instead of the drafts' schedules. Until it is done, it may add to the notices.
-    history: "Future[History] | None" = None
+    history: "Future[History] | None" = None  # instead of the drafts' schedules
 
     def skip(self, place: Place, reason: str) -> None:
         where = f"{self.path}:{place}" if isinstance(place, int) else f"{self.path}: {place}"

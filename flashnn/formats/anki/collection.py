@@ -50,8 +50,9 @@ def read_collection(
         with reading(package.path), resources:
             schedules = schedules_of(cards, whereabouts[1:], catalog, hour)
             read = log.result()
-        source.notices += _left_out(read, whereabouts[0] >= 0)
-        return History(whereabouts[0], schedules, read.entries)
+        return History(
+            whereabouts[0], schedules, read.entries, _left_out(read, whereabouts[0] >= 0)
+        )
 
     source.history = ThreadPoolExecutor(1).submit(history, resources.pop_all())
     return source

@@ -32,7 +32,10 @@ def bring_history(
     now: float,
 ) -> int:
     """`offers` has one for each draft. Returns how many answers were new."""
-    drafts, schedules, entries = source.history.result() if source.history else _of_drafts(source)
+    drafts, schedules, entries, notices = (
+        source.history.result() if source.history else _of_drafts(source)
+    )
+    source.notices += notices
     if not any(offer.sections for offer in offers):
         return 0
     source.history = None  # so that the arrays can be freed as they are narrowed
