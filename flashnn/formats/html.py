@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_line_starts, escape_plain, escaper
+from flashnn.formats.html_styles import SIGNS, closer_of, styled
 from flashnn.formats.html_tags import (
     BLOCKS,
     STRUCTURES,
@@ -19,6 +20,7 @@ from flashnn.formats.html_tags import (
     without_tags,
 )
 from flashnn.formats.links import link_to
+from flashnn.formats.web_pages import plain_html
 
 MAX_CHARACTERS = 5_000_000
 
@@ -28,17 +30,6 @@ _INLINE, _EDGE = "\U0010fff9", "\U0010fffa"  # where a tag was: within a line, o
 _INDENT = "\U0010fffb"  # a space at the start of a line
 _INDENTED = re.compile(f"{_EDGE}([ \\n{_INLINE}]*+\xa0[ \xa0{_INLINE}]*+)(?=[^\\s{_EDGE}])")
 _KEPT = re.compile(f"{_KEEP}([0-9]{{1,7}}){_KEPT_END}")
-_STYLES = {
-    name: chr(0x10FFE0 + 2 * n) for n, name in enumerate(("b", "i", "u", "sub", "sup", "mark"))
-}
-_STYLE_NAMES = {sign: name for name, sign in _STYLES.items()}
-_STYLES |= dict.fromkeys(("strong", "h1", "h2", "h3", "h4", "h5", "h6"), _STYLES["b"])
-_STYLES["em"] = _STYLES["i"]
-_MARKDOWN_SIGNS = {"b": "**", "i": "*"}
-_STYLE_SIGN = re.compile("[\U0010ffe0-\U0010ffeb]")
-_STYLED = re.compile(
-    "|".join(f"{s}[^\U0010ffe0-\U0010ffeb]*+{chr(ord(s) + 1)}" for s in _STYLE_NAMES)
-)
 
 _MARKUP = re.compile(r"[<&\\\[\n\t\xa0`]").search
 _MATH = re.compile(
@@ -96,7 +87,7 @@ class _Conversion:
         self.kept: list[str] = []
 
     def run(self, html: str, hidden: bool) -> str:
-        html = without_scripts(html)
+        html = without_scripts(plain_html(html))
         if "\\" in html or "[" in html or "$" in html or "<anki" in html:
             pieces = _around_code(html)
             pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
@@ -111,7 +102,7 @@ class _Conversion:
             markdown = "\n".join([line.rstrip(" \t") for line in markdown.split("\n")])
         else:
             markdown = _lines(self._walk(html, parts, tags, for_converter=False))
-        markdown = _styled(markdown)
+        markdown = styled(markdown)
         if "\n\n\n" in markdown and "```" not in markdown:
             markdown = re.sub(r"\n{3,}", "\n\n", markdown)
         if _INDENT in markdown:  # Markdown drops any other space at the start of a paragraph
@@ -204,13 +195,13 @@ def _tags(*written: str) -> _Tags:
 def _usual_tag(written: str) -> _Tag | None:
     """None if its meaning depends on more than its name."""
     name, closing = name_of(written), written[1] == "/"
-    if name in (*_MEDIA, "pre", "code") or not (name in _STYLES or is_tag(name, "")):
+    if name in (*_MEDIA, "pre", "code") or not (name in SIGNS or is_tag(name, "")):
         return None
     place = _EDGE if name in BLOCKS else _INLINE
-    if name not in _STYLES:
+    if name not in SIGNS:
         breaks = {"br": "\n", "p": "\n\n", "hr": "\n\n---\n\n"}
         return _Tag(place, breaks.get(name, _LINE * (name in BLOCKS)), written)
-    sign = chr(ord(_STYLES[name]) + closing)
+    sign = closer_of(SIGNS[name]) if closing else SIGNS[name]
     if name not in BLOCKS:
         return _Tag(place, sign, sign)
     return (
@@ -238,7 +229,7 @@ def _code(code: str, html: str) -> str:
     parts = _around_tags(code)
     for at, part in enumerate(parts):
         if at % 2 and is_tag(name_of(part), html):
-            parts[at] = part * (name_of(part) not in _STYLES)
+            parts[at] = part * (name_of(part) not in SIGNS)
         else:
             parts[at] = _for_converter(unescape(part).replace("\xa0", " "))
     return "".join(parts)
@@ -257,30 +248,6 @@ def _lines(text: str) -> str:
         blocks = [block.strip() for block in between_breaks.split(_LINE)]
         lines += [*filter(None, blocks[:-1]), blocks[-1]]
     return "\n".join(lines)
-
-
-def _styled(text: str) -> str:
-    """Innermost first. A style that is never closed, or crosses another, is dropped."""
-    for _ in range(len(_STYLE_NAMES)):
-        if not _STYLE_SIGN.search(text):
-            return text
-        text = _STYLED.sub(_style, text)
-    return _STYLE_SIGN.sub("", text)
-
-
-def _style(found: re.Match[str]) -> str:
-    """Markdown's signs where they are sure to work, and otherwise tags that the renderer knows."""
-    text, (start, end) = found.string, found.span()
-    name, inner = _STYLE_NAMES[text[start]], text[start + 1 : end - 1]
-    words = inner.strip()
-    if not words or "\n" in words or words.count("{{") != words.count("}}"):
-        return inner
-    lead, _, tail = inner.partition(words)
-    if (sign := _MARKDOWN_SIGNS.get(name)) and "*" not in words:
-        before, after = text[start - 1 : start], text[end : end + 1]
-        if (lead or before.isspace() or before in "([{:") and (tail or after in " \n.,;:!?)]}"):
-            return f"{lead}{sign}{words}{sign}{tail}"
-    return f"{lead}<{name}>{words}</{name}>{tail}"
 
 
 @cache

@@ -16,7 +16,7 @@ Convert = Callable[[str], str]
 _MARKUP = re.compile(
     r"<(?:img [^<>]*src=|br ?/?>(?:(?<=\S<br>)|(?<=/>)|\w|<)"
     r"|(?:div|span|p|ul|ol|table|font) [a-z]+="
-    r"|/(?<=[^>]</)(?:div|span|p|b|i|u|em|strong|li|td|sub|sup|code|pre|a)>)",
+    r"|/(?<=[^>]</)(?:div|span|p|b|i|u|em|strong|li|td|sub|sup|code|pre|a|math)>)",
     re.IGNORECASE,
 )
 _OF_ANKI = ("&nbsp;", "[sound:", "[/$]", "[/$$]", "[/latex]")

@@ -22,7 +22,7 @@ _ELSEWHERE = re.compile(r"\]\(\w+://")
 _COMMENT = re.compile(r"<!--(?:(?!<!--|-->).)*+-->\n?", re.DOTALL)
 _HTML = re.compile(
     r"<img\b[^<>]*+>|<a\b[^<>]*+>[^<]*+</a>"
-    r"|<(table|ul|ol|pre|blockquote)\b(?:(?!</?\1\b).)*+</\1>",
+    r"|<(table|ul|ol|pre|blockquote|math)\b(?:(?!</?\1\b).)*+</\1>",
     re.IGNORECASE | re.DOTALL,
 )
 _WRAPPER = re.compile(
