@@ -45,6 +45,7 @@ _CODE = r"<(?is:pre(?=[\s>]).*?(?:</pre>|\Z)|code(?=[\s>]).*?(?:</code>|\Z))"
 _around_code, _around_tags, _around_both = (
     re.compile(f"({pattern})").split for pattern in (_CODE, WHOLE_TAG, f"{_CODE}|{WHOLE_TAG}")
 )
+_SCRIPT = re.compile(r"<(su[bp])\b[^<>]*+>((?:(?!</?su[bp]\b).)++)</\1>")
 _MEDIA = ("img", "audio", "video", "source")
 _EMPTY_LINK = re.compile(r"<a\s[^<>]*+>(?:\s|</?(?:svg|path|span)\b[^<>]*+>)*+</a>")
 # Anki's editor puts a sub-list after its item, and not inside it.
@@ -226,13 +227,18 @@ def _with_indents(text: str) -> str:
 
 def _code(code: str, html: str) -> str:
     """A whole element, without the styles that Markdown cannot show in it."""
-    parts = _around_tags(code)
+    parts = _around_tags(_SCRIPT.sub(_as_typed, code))
     for at, part in enumerate(parts):
         if at % 2 and is_tag(name_of(part), html):
             parts[at] = part * (name_of(part) not in SIGNS)
         else:
             parts[at] = _for_converter(unescape(part).replace("\xa0", " "))
     return "".join(parts)
+
+
+def _as_typed(script: re.Match[str]) -> str:
+    sign = "^" if script[1] == "sup" else "_"
+    return sign + (script[2] if script[2].isdigit() or len(script[2]) == 1 else f"({script[2]})")
 
 
 def _for_converter(text: str) -> str:

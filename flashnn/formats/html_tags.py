@@ -11,7 +11,11 @@ STRUCTURES = re.compile(
     r"<(?:a|blockquote|code|del|d[dlt]|kbd|li|pre|q|ruby|s|strike|table|t[dhr]|[ou]l)[\s>]",
     re.IGNORECASE,
 )
-_UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
+_UNSEEN = re.compile(
+    r"<(?:(script|style)\b.*?(?:</\1\s*>|\Z)|!--.*?(?:-->|\Z)"
+    r"|(title|template|noscript)\b(?:(?!</?\2\b).)*+</\2>|!\[(?:end)?if\b[^<>]*+>)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def _names(names: str) -> frozenset[str]:

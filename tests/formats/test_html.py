@@ -53,6 +53,8 @@ def test_any_mix_of_signs_is_shown_as_typed(pieces):
         ("<pre>if a_b:\n  *c*</pre>", "```\nif a_b:\n  *c*\n```"),
         ("<ol><li>a</li><ul><li>b</li></ul><li>c</li></ol>", "1. a\n   - b\n2. c"),
         ("<div>&nbsp;&nbsp;a&nbsp; b</div><div>&nbsp;c</div><div>&nbsp; </div>", "a b\nc"),
+        ("<code>10<sup>3</sup> x<sub>i-1</sub></code>", "`10^3 x_(i-1)`"),
+        ("<title>t</title><![if !supportLists]>a<![endif]><noscript>n</noscript>", "a"),
         ("<h2>Title</h2>text", "**Title**\n\ntext"),
     ],
 )

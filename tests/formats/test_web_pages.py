@@ -100,3 +100,17 @@ def test_a_styled_span_is_read_as_its_tag(style, shown):
 
 def test_a_mean_keeps_its_bar():
     assert to_markdown('x − <span style="text-decoration: overline">x</span>') == "x − x\u0305"
+
+
+@pytest.mark.parametrize(
+    ("html", "markdown"),
+    [
+        ('<ol type="A"><li>x</li><li><p>y</p></li></ol>', "- A. x\n- B. y"),
+        (
+            '<ol style="list-style: lower-alpha"><li>x<ol><li>z</li></ol></li><li>y</li></ol>',
+            "- a. x\n  1. z\n- b. y",
+        ),
+    ],
+)
+def test_lettered_options_keep_their_letters(html, markdown):
+    assert to_markdown(html).replace("\n\n", "\n") == markdown

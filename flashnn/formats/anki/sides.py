@@ -1,5 +1,6 @@
 """The question and the answer that a note type shows for one card, as Markdown."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
@@ -23,7 +24,9 @@ from flashnn.formats.html_tags import without_tags
 
 EMPTY = "the card is empty in Anki too"
 MAX_TYPED = 100  # characters of an answer that is worth typing in a quiz
-
+_around_folded = re.compile(
+    r"(<details(?![^<>]*\sopen)(?:(?!</?details|\{\{c).)*+</details>)", re.DOTALL
+).split
 
 Shown = list[str | Slot]
 
@@ -130,7 +133,8 @@ class CardType:
 
         front, at_once, later, back, _ = layout
         shown = html(at_once).replace(ANSWER_RULE, "<hr>")
-        question = to_markdown(shown, hidden=False)
+        unfolded, folded = _without_folded(shown) if "<details" in shown else (shown, [])
+        question = to_markdown(unfolded, hidden=False)
         if not question or ("{{c" in shown and "{{c" not in question):
             question = to_markdown(shown or html(front).replace(ANSWER_RULE, ""))
         above, rule, below = html(back).rpartition(ANSWER_RULE)
@@ -140,10 +144,16 @@ class CardType:
         if above.strip() not in ("", shown.strip()):
             above = to_markdown(above.replace(ANSWER_RULE, "<hr>"))
             answer = paragraphs(_without_lines_of(question, above), answer)
-        for slot in later:
-            if (text := to_markdown(value(slot, fields))) not in answer:
+        for hint in [*folded, *(value(slot, fields) for slot in later)] if folded or later else ():
+            if (text := to_markdown(hint)) not in answer:
                 answer = paragraphs(answer, text)
         return question, answer
+
+
+def _without_folded(front: str) -> tuple[str, list[str]]:
+    """The front as it is before any click, and what the clicks would show."""
+    pieces = _around_folded(front)
+    return "".join(pieces[::2]), pieces[1::2]
 
 
 def _no_gap(number: int) -> bool:
