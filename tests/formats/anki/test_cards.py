@@ -1,6 +1,7 @@
 import json
 import sqlite3
 import zipfile
+from base64 import b64encode
 from contextlib import closing
 from io import BytesIO
 
@@ -127,6 +128,14 @@ def test_an_occlusion_is_masked_on_the_front_only(anki, imported, home_folder):
 
     assert not is_blue("front", (75, 25))
     assert is_blue("front", (25, 25)) and is_blue("back", (75, 25))
+
+
+def test_embedded_pictures_become_files_of_their_own(anki, imported, home_folder):
+    contents = [bytes(range(250, 256)), b"another"]
+    for content in contents:
+        anki.add(f'<img src="data:image/png;base64,{b64encode(content).decode()}">', "a")
+    names = [card["front"].removeprefix("![](")[:-1] for card in imported(anki.export())]
+    assert [(home_folder / "decks" / name).read_bytes() for name in names] == contents
 
 
 def test_an_occlusion_without_its_picture_is_skipped(anki, run):
