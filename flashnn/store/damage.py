@@ -7,6 +7,9 @@ from contextlib import suppress
 from flashnn.errors import FlashnnError
 from flashnn.home import Home
 from flashnn.store.backups.catalog import newest_good
+from flashnn.store.many_rows import cache_of
+
+_CHECK_KIBIBYTES = 64_000  # each row is looked up in every index, which should fit
 
 
 class Damaged(FlashnnError):
@@ -48,7 +51,8 @@ def is_damage(error: BaseException) -> bool:
 def is_sound(db: sqlite3.Connection) -> bool:
     """Reads every page, so it is not for the way to the first card."""
     try:
-        return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+        with cache_of(db, _CHECK_KIBIBYTES):
+            return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False
