@@ -126,7 +126,7 @@ def launch(command: Sequence[object], home: Path, wanted: str) -> float:
         return terminal.wait_for(wanted)
 
 
-def medians(*trials: Callable[[], float], rounds: int = 11) -> list[float]:
+def medians(*trials: Callable[[], float], rounds: int = 31) -> list[float]:
     """The trials take turns, so that a busy moment hits them alike. A first round warms up."""
     times = [[trial() for trial in trials] for _ in range(rounds + 1)][1:]
     return [statistics.median(column) for column in zip(*times, strict=True)]

@@ -20,7 +20,7 @@ from flashnn.home import Home
 from flashnn.store.locks import exclusive
 from flashnn.store.log import count_answers
 
-ROUNDS = 5
+ROUNDS = 7
 
 Measure = Callable[[Sequence[object], Path], Cost]
 Trial = Callable[[Measure], Cost]
