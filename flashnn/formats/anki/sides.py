@@ -71,7 +71,7 @@ class CardType:
 
     def basic(self, fields: Sequence[str]) -> tuple[str, str, tuple[str, ...]]:
         """Both sides, and the answers that Anki would have had typed."""
-        if self._two_fields:
+        if self._two_fields and "<details" not in fields[self._two_fields[0]]:
             front, back = fields[self._two_fields[0]], fields[self._two_fields[1]]
             if not (question := to_markdown(front)):
                 raise CardError(EMPTY)

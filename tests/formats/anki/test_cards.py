@@ -130,6 +130,11 @@ def test_an_occlusion_is_masked_on_the_front_only(anki, imported, home_folder):
     assert is_blue("front", (25, 25)) and is_blue("back", (75, 25))
 
 
+def test_a_hint_folded_into_a_field_moves_to_the_back(anki, imported):
+    anki.add("q<details><summary>Tip</summary>t</details>", "a")
+    assert sides(imported(anki.export())) == [("q", "a\n\nTip\nt")]
+
+
 def test_embedded_pictures_become_files_of_their_own(anki, imported, home_folder):
     contents = [bytes(range(250, 256)), b"another"]
     for content in contents:
