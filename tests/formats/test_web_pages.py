@@ -45,6 +45,7 @@ def test_a_drawn_formula_comes_back_once(html, around):
     [
         (f'<span class="katex-display">{KATEX}</span>', "$$x^{2}$$"),
         ('<script type="math/tex; mode=display">a<b & c</script>', "$$a<b & c$$"),
+        (f'<div class="katex-text">{KATEX} or {KATEX}</div>', "$x^{2}$ or $x^{2}$"),
         (ANNOTATED.format("a&lt;b"), "$a<b$"),
         ("<math><mi>&alpha;</mi><mo>&lt;</mo><mn>1</mn></math>", "$α<1$"),
         ("<math><mfenced><mi>a</mi><mi>b</mi></mfenced></math>", "$(a,b)$"),

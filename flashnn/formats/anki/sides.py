@@ -144,7 +144,7 @@ class CardType:
         if above.strip() not in ("", shown.strip()):
             above = to_markdown(above.replace(ANSWER_RULE, "<hr>"))
             answer = paragraphs(_without_lines_of(question, above), answer)
-        for hint in [*folded, *(value(slot, fields) for slot in later)] if folded or later else ():
+        for hint in folded + [value(slot, fields) for slot in later]:
             if (text := to_markdown(hint)) not in answer:
                 answer = paragraphs(answer, text)
         return question, answer
