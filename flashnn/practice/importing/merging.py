@@ -38,6 +38,7 @@ class Merge:
         self._decks: list[str] = []
         self._stand_ins: dict[str, str] = {}
         self._written: dict[str, KnownDeck] = {}
+        self._changed: set[str] = set()  # decks that were cleared or written
         self._originals: dict[str, str] = {}
 
     def run(self, path: str, offers: list[Offer], *, topic_given: bool) -> Whereabouts:
@@ -60,12 +61,13 @@ class Merge:
         before = self._card_ids(stale)
         old = {text for deck in stale for text in shelf.notes[deck].values()}
         kept = self._clear(stale, rewritten, same_file)
-        changing = 0
+        changing, cleared = 0, set(stale)
+        self._changed |= cleared
         for offer, deck in zip(offers, targets, strict=True):
             if deck in settled:
                 self._leave(deck, offer, path)
                 continue
-            sections = self._not_elsewhere(offer, held, stale)
+            sections = self._not_elsewhere(offer, held, cleared)
             new = [text for text in sections if text not in old] if old else sections
             fresh = offer.card_count if new is offer.sections else offer.count(new)
             changing += fresh
@@ -79,8 +81,7 @@ class Merge:
             else:
                 shelf.changed(deck, None)
                 del self.files[deck]
-        changed = {*stale, *self._written}
-        new_notes = index_decks(shelf.db, self.files, changed, self._written)
+        new_notes = index_decks(shelf.db, self.files, self._changed, self._written)
         added = (
             min(changing, len(self._card_ids(list(self._written)) - before)) if old else changing
         )
@@ -161,18 +162,17 @@ class Merge:
                 kept[deck].append(text)
         return kept
 
-    def _not_elsewhere(self, offer: Offer, held: dict[str, str], stale: list[str]) -> list[str]:
+    def _not_elsewhere(self, offer: Offer, held: dict[str, str], stale: set[str]) -> list[str]:
         """Without the notes that are in the topic already, or that the user has moved away."""
-        twins = self.shelf.twins(offer.topic, but=[*stale, *self._written])
+        twins = self.shelf.twins(offer.topic, but=self._changed)
         sections = offer.sections
         if self._originals:
             sections = [text for text in sections if text not in self._originals]
         if not twins and not held:
             return sections
-        rewritten = set(stale)
         found = {text: twins[text] for text in sections if text in twins}
         for text in sections:
-            if has_id(key := key_of(text)) and key in held and held[key] not in rewritten:
+            if has_id(key := key_of(text)) and key in held and held[key] not in stale:
                 found[text] = text
         if offer.text and len(found) < len(offer.outlines):
             return offer.sections
@@ -183,9 +183,8 @@ class Merge:
         return [text for text in sections if text not in found]
 
     def _free_key(self, topic: str) -> str:
-        taken = {deck.casefold() for deck in self.shelf.topics}  # some disks ignore case
         keys = (deck_key(topic, copy) for copy in count(1))
-        return next(k for k in keys if k.casefold() not in taken and not self.staging.has(k))
+        return next(k for k in keys if not self.shelf.is_taken(k) and not self.staging.has(k))
 
     def _write(
         self, key: str, offer: Offer, sections: list[str], kept: dict[str, list[str]], path: str
@@ -211,6 +210,7 @@ class Merge:
             path, offer.name, offer.topic, offer.digest, unedited, bool(others), checksums
         )
         self._written[key] = KnownDeck(deck, offer.outlines)
+        self._changed.add(key)
         if sections:
             self._decks.append(key)
 

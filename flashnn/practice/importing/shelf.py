@@ -3,7 +3,7 @@
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from flashnn.cards.card import cards_of
@@ -62,12 +62,16 @@ def versions(old: list[str], new: list[str]) -> dict[int, int]:
 class Shelf:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-        self.topics = dict(db.execute("SELECT key, topic FROM decks WHERE stamp != ''"))
+        self._topics: dict[str, str] = {}  # folded, by deck
+        self._by_topic: dict[str, set[str]] = defaultdict(set)
+        self._folded_keys: Counter[str] = Counter()
+        for deck, topic in db.execute("SELECT key, topic FROM decks WHERE stamp != ''"):
+            self._list(deck, topic)
         recalled = recall(db, "imports", {}).items()
-        self.origins = {deck: Origin(*origin) for deck, origin in recalled if deck in self.topics}
+        self.origins = {deck: Origin(*origin) for deck, origin in recalled if deck in self._topics}
         self.notes: dict[str, dict[str, str]] = defaultdict(dict)  # sections by deck and key
         self._holders: dict[str, str] = {}
-        self._unlisted = [deck for deck in self.topics if not deck.startswith(BUILTIN)]
+        self._unlisted = [deck for deck in self._topics if not deck.startswith(BUILTIN)]
 
     def save(self) -> None:
         remember(self.db, "imports", self.origins)
@@ -76,10 +80,21 @@ class Shelf:
         """The deck was rewritten or, with no topic, removed."""
         self.notes.pop(deck, None)
         self._unlisted.append(deck)
+        if deck in self._topics:
+            self._by_topic[self._topics.pop(deck)].remove(deck)
+            self._folded_keys[deck.casefold()] -= 1
         if topic is None:
-            del self.topics[deck], self.origins[deck]
+            del self.origins[deck]
         else:
-            self.topics[deck] = topic
+            self._list(deck, topic)
+
+    def _list(self, deck: str, topic: str) -> None:
+        self._topics[deck] = fold(topic)
+        self._by_topic[self._topics[deck]].add(deck)
+        self._folded_keys[deck.casefold()] += 1
+
+    def is_taken(self, deck: str) -> bool:
+        return self._folded_keys[deck.casefold()] > 0  # some disks ignore case
 
     def holders(self, keys: Iterable[str]) -> dict[str, str]:
         """A deck of the user's that has each key, if one does."""
@@ -94,13 +109,11 @@ class Shelf:
         held = ((key, self._holders[key]) for key in keys if key in self._holders)
         return {key: deck for key, deck in held if key in self.notes[deck]}
 
-    def twins(self, topic: str, but: Iterable[str]) -> dict[str, str]:
+    def twins(self, topic: str, but: Container[str]) -> dict[str, str]:
         """The sections of a topic's other decks, by how an import would write them."""
-        wanted = fold(topic)
-        others = {deck for deck, its in self.topics.items() if fold(its) == wanted}
         twins = {}
-        for deck in others.difference(but):
-            for (text,) in self.db.execute(_SECTIONS, (deck,)):
+        for deck in self._by_topic[fold(topic)]:
+            for (text,) in () if deck in but else self.db.execute(_SECTIONS, (deck,)):
                 twins[text] = twins[write_note(parse_note(text))] = text
         return twins
 
