@@ -30,7 +30,8 @@ def plain_html(html: str) -> str:
     html = with_latex(html)
     if "style" in html:
         html = _OVERLINED.sub(_with_bars, html) if "overline" in html else html
-        html = _with_style_tags(html) if _STYLE.search(html) else html
+        if ("font-" in html or "-align" in html or "-through" in html) and _STYLE.search(html):
+            html = _with_style_tags(html)
     return _with_letters(html) if "<ol " in html and _LETTERED.search(html) else html
 
 

@@ -28,6 +28,8 @@ from flashnn.store.note_rows import (
     rewrite_note,
 )
 
+_MAY_REPLACE = re.compile(r"<!--[ \t]*+(?i:replaces)").search
+
 
 class KnownDeck(NamedTuple):
     """A deck that need not be read, with the outlines of the sections that need not be parsed."""
@@ -102,7 +104,7 @@ def _compare(
     for section in fresh:
         if outline := outlines.get(section.source) or _outline(deck, section, builtin):
             difference.appeared.append(Found(deck_id, *section, builtin, outline))
-    commented = (section for section in deck.sections if "<!--" in section.source)
+    commented = (section for section in deck.sections if _MAY_REPLACE(section.source))
     own_versions = [name for section in commented if (name := _comment(section, "replaces"))]
     db.execute(
         "UPDATE decks SET stamp = ?, topic = ?, aliases = ?, rank = ?, problems = ?, replaces = ? "

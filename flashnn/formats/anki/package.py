@@ -5,13 +5,14 @@ import sqlite3
 import sys
 import zlib
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from hashlib import file_digest
-from io import BytesIO
+from io import BufferedReader, BytesIO
 from pathlib import Path
 from shutil import copyfileobj
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
@@ -67,8 +68,13 @@ class Package:
         self._media = {normalize("NFC", name): entry for entry, name in self._media_list()}
 
     def unpack_collection(self, target: Path) -> None:
-        with target.open("wb") as file:
-            file.writelines(self._pieces(self._collection, MAX_FILE_BYTES))
+        """Each piece is written while the next is unpacked."""
+        with target.open("wb") as file, ThreadPoolExecutor(1) as writer:
+            writing = writer.submit(file.write, b"")
+            for piece in self._pieces(self._collection, MAX_FILE_BYTES):
+                writing.result()
+                writing = writer.submit(file.write, piece)
+            writing.result()
 
     def media(self, name: str) -> Opener | None:
         entry = self._media.get(normalize("NFC", name), "")
@@ -90,7 +96,9 @@ class Package:
         info = self._zip.getinfo(entry)
         limit, size = min(limit, _allowance(info.compress_size)), 0
         with reading(self.path), self._zip.open(entry) as packed:
-            stream = zstd.ZstdFile(packed) if self._zstd and info.file_size else packed
+            stream: Any = packed
+            if self._zstd and info.file_size:  # which reads a few KiB at a time
+                stream = zstd.ZstdFile(BufferedReader(stream, min(info.file_size, 2**20)))
             while piece := stream.read(2**20):
                 size, self._room = size + len(piece), self._room - len(piece)
                 if max(size, info.file_size) > limit or self._room < 0:
