@@ -17,6 +17,7 @@ from flashnn.store.collection import Collection
 from flashnn.store.locks import exclusive
 
 _FOLDER = ".importing"
+_WRITERS = 8  # a disk makes several small files durable in the time of one
 
 
 class Staged(NamedTuple):
@@ -112,7 +113,7 @@ def staging_area(collection: Collection, backup_name: str) -> Iterator[Staging]:
         collection.refresh()  # finishes a killed import that had been committed
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        writer = ThreadPoolExecutor(1)
+        writer = ThreadPoolExecutor(_WRITERS)
         try:
             yield Staging(home, backup_name, writer)
         finally:
