@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.memory.progress import Act, Entry, Progress
 from flashnn.store.database import among, recall, transaction
+from flashnn.store.many_rows import insert_rows
 
 if TYPE_CHECKING:
     from flashnn.memory.replay import States
@@ -23,6 +24,9 @@ HAS_HISTORY = "(c.reviews > 0 OR EXISTS (SELECT 1 FROM log WHERE card_id = c.id)
 ENTRY_COLUMNS = ", ".join(Entry._fields)
 _PROGRESS_COLUMNS = ", ".join(Progress._fields)
 _SET_PROGRESS = f"UPDATE cards SET {', '.join(f'{name} = ?' for name in Progress._fields)}"
+_ON_CONFLICT_SET_PROGRESS = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(
+    f"{name} = excluded.{name}" for name in Progress._fields
+)
 _PACKED_COUNT = "(SELECT total(count) FROM packed_answers)"
 _APPEND = (
     f"INSERT INTO log (id, operation, {ENTRY_COLUMNS}) VALUES (?, ?{', ?' * len(Entry._fields)})"
@@ -77,7 +81,7 @@ def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
         before = [db.execute(query, (card_id,)).fetchone() or Progress() for card_id in card_ids]
         states = np.array(before, dtype=np.float64).T
         advance(parameters(db), states, np.array(entries, dtype=np.int64).T)
-        save_states(db, card_ids, states)
+        _save_those_left(db, card_ids, states)
     return operation
 
 
@@ -105,12 +109,21 @@ def rebuild(db: sqlite3.Connection, card_ids: Sequence[int] | None = None) -> No
         entries = read_log(db, Entry._fields, cards=card_ids)
         replayed, states = replay(parameters(db), entries)
         db.execute(f"{_SET_PROGRESS} {f'WHERE id IN {chosen}' if chosen else ''}", Progress())
-        save_states(db, replayed.tolist(), states)
+        _save_those_left(db, replayed.tolist(), states)
+
+
+def _save_those_left(db: sqlite3.Connection, card_ids: Sequence[int], states: "States") -> None:
+    """Another window may have deleted a card."""
+    left = {card for (card,) in db.execute(f"SELECT id FROM cards WHERE id IN {among(card_ids)}")}
+    places = [place for place, card in enumerate(card_ids) if card in left]
+    save_states(db, [card_ids[place] for place in places], states[:, places])
 
 
 def save_states(db: sqlite3.Connection, card_ids: Sequence[int], states: "States") -> None:
+    """The cards must exist. Inserts that conflict take half the time of an update for each."""
     columns: Any = states.tolist()  # SQLite stores a whole float in an integer column as an integer
-    db.executemany(f"{_SET_PROGRESS} WHERE id = ?", zip(*columns, card_ids, strict=True))
+    rows = zip(card_ids, *columns, strict=True)
+    insert_rows(db, f"cards (id, {_PROGRESS_COLUMNS})", rows, _ON_CONFLICT_SET_PROGRESS)
 
 
 def history(db: sqlite3.Connection, card_id: int) -> list[Entry]:

@@ -1,14 +1,14 @@
 """Merges another program's reviews and due dates into the log. Doing it again changes nothing."""
 
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from flashnn.memory.days import study_days
 from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress
-from flashnn.memory.replay import Entries, States, advance, entries_at, replay
+from flashnn.memory.replay import Entries, States, advance, entries_at
 from flashnn.store import log
 from flashnn.store.bulk import Integers, indexes_rebuilt, insert_columns
 from flashnn.store.database import among
@@ -42,20 +42,26 @@ class _Known(NamedTuple):
 
 
 def merge_history(
-    db: sqlite3.Connection, standing: Standing, entries: Entries, rollover_hour: int, now: float
+    db: sqlite3.Connection,
+    standing: Standing,
+    entries: Entries,
+    replayed: Callable[[], tuple[Integers, States]],
+    rollover_hour: int,
+    now: float,
 ) -> int:
-    """`entries` is in time order. Returns how many answers were new."""
+    """Returns how many answers were new.
+
+    `entries` is in time order, and `replayed` waits for their replay.
+    """
     cards = standing.card_id
-    with ThreadPoolExecutor(1) as other_core:
-        replayed = other_core.submit(replay, log.parameters(db), entries)
-        known = _known(db, cards)
-        last_at = np.zeros_like(cards)
-        last_at[_positions(cards, entries[0])] = entries[1]
-        if known.ids.size:
-            entries = entries_at(entries, ~np.isin(log.imported_id(*entries[:2]), known.ids))
-        _store(db, entries, now)
+    known = _known(db, cards)
+    last_at = np.zeros_like(cards)
+    last_at[_positions(cards, entries[0])] = entries[1]
+    if known.ids.size:
+        entries = entries_at(entries, ~np.isin(log.imported_id(*entries[:2]), known.ids))
+    _store(db, entries, now)
     states = np.zeros((len(Progress._fields), len(cards)))
-    with_entries, progress = replayed.result()
+    with_entries, progress = replayed()
     states[:, _positions(cards, with_entries)] = progress
     if (had_log := (known.own_at > 0) | (known.imported_at > 0)).any():
         states[:, had_log] = _with_earlier_entries(db, cards[had_log], entries[0])
@@ -105,7 +111,8 @@ def _positions(cards: Integers, card_ids: Any) -> Integers:
 
 def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
     fields = ("id", "at", "card_id", "operation", "act")
-    ids, at, card_ids, operation, act = read_log(db, fields, cards=cards)
+    asked = cards if log.count_entries(db) else cards[:0]  # a long list is slow to ask for
+    ids, at, card_ids, operation, act = read_log(db, fields, cards=asked)
     position, own = _positions(cards, card_ids), (operation > 0).astype(np.int8)
     latest = np.zeros((2, len(cards)), np.int64)
     np.maximum.at(latest, (own, position), ids >> log.ID_BITS)

@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from operator import methodcaller
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -33,7 +34,7 @@ def open_database(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
     try:
         db.create_collation("unicase", _compare_folded)
-        db.text_factory = lambda data: data.decode(errors="replace")
+        db.text_factory = methodcaller("decode", "utf-8", "replace")
         db.execute("PRAGMA trusted_schema = OFF")
         if db.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
             raise ValueError("its database has views")  # which could run for ever

@@ -3,6 +3,7 @@
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,9 @@ from flashnn.formats.source import History, Opener, Options, Source
 from flashnn.memory.progress import Act, Phase
 from flashnn.text import plural
 
+# The log is read beside the last few parts, and then while the import stores the notes.
+_PARTS_AFTER_LOG = 3
+
 
 def read_collection(
     package: Package, database: Path, pool: Executor, resources: ExitStack, options: Options
@@ -34,10 +38,9 @@ def read_collection(
         return Source(package.path, why_empty="the Anki collection in it is empty")
     drafts = Drafts(source, catalog, package, cards)
     parts, convert = drafts.parts(), partial(convert_notes, database, catalog)
-    results = pool.map(convert, parts)
-    # It comes last, so it is read while the import stores the notes.
+    first = pool.map(convert, parts[:-_PARTS_AFTER_LOG])
     log = pool.submit(read_review_log, database, cards.id, catalog, hour)
-    for done, converted in enumerate(results, 1):
+    for done, converted in enumerate(chain(first, pool.map(convert, parts[-_PARTS_AFTER_LOG:])), 1):
         drafts.add(converted)
         options.progress(done / len(parts))
     source.media = partial(_media, package, drafts.masks)

@@ -1,6 +1,7 @@
 """Finds the stored card for each of a source's schedules, and hands its history to the log."""
 
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 from typing import Any
 
@@ -9,12 +10,13 @@ import numpy as np
 from flashnn.formats.source import History, Schedule, Source
 from flashnn.memory.days import day_start
 from flashnn.memory.progress import Entry, Outcome, Phase
-from flashnn.memory.replay import entries_at
+from flashnn.memory.replay import States, entries_at, replay
 from flashnn.practice.importing.merging import Whereabouts
 from flashnn.practice.importing.offer import Offer
 from flashnn.practice.importing.shelf import key_of
 from flashnn.store.bulk import Integers, positions_in, read_columns
 from flashnn.store.collection import Collection
+from flashnn.store.log import parameters
 from flashnn.store.outside_history import Standing, merge_history
 
 _FIRST_DAY = 719_170  # a week into 1970: log ids cannot tell an earlier time
@@ -39,6 +41,7 @@ def bring_history(
     if not any(offer.sections for offer in offers):
         return 0
     source.history = None  # so that the arrays can be freed as they are narrowed
+    replaying = ThreadPoolExecutor(1).submit(replay, parameters(collection.db), entries)
     card_ids = _card_ids(collection.db, offers, drafts, schedules, where)
     found, columns = np.unique(card_ids, return_index=True)
     found, columns = found[found > 0], columns[found > 0]
@@ -58,7 +61,12 @@ def bring_history(
     changed_at = np.where(given.changed_at > 0, given.changed_at, starts).clip(max=int(now * 1000))
     outcome = Outcome(given.phase, given.step, given.due_day, given.due_at)
     standing = Standing(found, outcome, given.interval, given.suspended, reviewed_at, changed_at)
-    return merge_history(collection.db, standing, entries, hour, now)
+
+    def replayed() -> tuple[Integers, States]:
+        places, states = replaying.result()
+        return chosen[places][chosen[places] > 0], states[:, chosen[places] > 0]
+
+    return merge_history(collection.db, standing, entries, replayed, hour, now)
 
 
 def _of_drafts(source: Source) -> History:
