@@ -168,6 +168,7 @@ class _Import:
                 where = Merge(shelf, self.media, files, report).run(
                     path, filled, topic_given=topic_given
                 )
+            self.media.staging.start_writing()
             cards = sum(offer.card_count for offer in filled)
             report.files.append(FileReport(str(source.path), name, cards, where.decks))
             report.skipped += source.skipped

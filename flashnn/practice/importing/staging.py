@@ -3,9 +3,10 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,6 +32,7 @@ class Staging:
     def __init__(self, home: Home, backup_name: str, writer: Executor) -> None:
         self.home, self._writer = home, writer
         self.folder = home.root / _FOLDER
+        self._waiting: list[Callable[[], object]] = []
         self._writes: list[Future[Any]] = []
         self._backups = f"{home.backups.name}/{backup_name}"
         while (home.root / self._backups).exists():
@@ -49,19 +51,28 @@ class Staging:
 
     def stage_durably(self, data: bytes) -> Staged:
         name = self._new_name()
-        self._writes.append(self._writer.submit(_write_durably, self.home.root / name, data))
+        self._waiting.append(partial(_write_durably, self.home.root / name, data))
         return Staged(name, sha256(data).hexdigest())
 
     def copy(self, staged: str) -> str:
         name, root = self._new_name(), self.home.root
-        self._writes.append(self._writer.submit(shutil.copyfile, root / staged, root / name))
+        try:
+            os.link(f"{root}/{staged}", f"{root}/{name}")  # which takes no room and no time
+        except OSError:  # some disks have no links
+            shutil.copyfile(root / staged, root / name)
         return name
 
     def _new_name(self) -> str:
         self._count += 1
         return f"{_FOLDER}/{self._count}"
 
+    def start_writing(self) -> None:
+        """In the background. Call it once a core is free."""
+        self._writes += map(self._writer.submit, self._waiting)
+        self._waiting = []
+
     def _finish_writing(self) -> None:
+        self.start_writing()
         while self._writes:
             self._writes.pop().result()
 

@@ -135,6 +135,20 @@ def test_a_hint_folded_into_a_field_moves_to_the_back(anki, imported):
     assert sides(imported(anki.export())) == [("q", "a\n\nTip\nt")]
 
 
+@pytest.mark.parametrize("has_links", [True, False])
+def test_each_folder_gets_the_picture(anki, imported, home_folder, monkeypatch, has_links):
+    def refuse(*_):
+        raise PermissionError
+
+    if not has_links:
+        monkeypatch.setattr("os.link", refuse)
+    anki.col.media.write_data("cat.png", b"cat")
+    for deck in "AB":
+        anki.add(f'{deck} <img src="cat.png">', "cat", deck=f"{deck}::Pets")
+    imported(anki.export())
+    assert [path.read_bytes() for path in home_folder.glob("decks/*/media/*")] == [b"cat"] * 2
+
+
 def test_embedded_pictures_become_files_of_their_own(anki, imported, home_folder):
     contents = [bytes(range(250, 256)), b"another"]
     for content in contents:
