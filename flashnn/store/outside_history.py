@@ -111,7 +111,7 @@ def _positions(cards: Integers, card_ids: Any) -> Integers:
 
 def _known(db: sqlite3.Connection, cards: Integers) -> _Known:
     fields = ("id", "at", "card_id", "operation", "act")
-    asked = cards if log.count_entries(db) else cards[:0]  # a long list is slow to ask for
+    asked = cards if log.last_id(db) else cards[:0]  # a long list is slow to ask for
     ids, at, card_ids, operation, act = read_log(db, fields, cards=asked)
     position, own = _positions(cards, card_ids), (operation > 0).astype(np.int8)
     latest = np.zeros((2, len(cards)), np.int64)

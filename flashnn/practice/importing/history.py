@@ -64,7 +64,8 @@ def bring_history(
 
     def replayed() -> tuple[Integers, States]:
         places, states = replaying.result()
-        return chosen[places][chosen[places] > 0], states[:, chosen[places] > 0]
+        ids = chosen[places]
+        return ids[ids > 0], states[:, ids > 0]
 
     return merge_history(collection.db, standing, entries, replayed, hour, now)
 

@@ -113,7 +113,9 @@ class Shelf:
         """The sections of a topic's other decks, by how an import would write them."""
         twins = {}
         for deck in self._by_topic[fold(topic)]:
-            for (text,) in () if deck in but else self.db.execute(_SECTIONS, (deck,)):
+            if deck in but:
+                continue
+            for (text,) in self.db.execute(_SECTIONS, (deck,)):
                 twins[text] = twins[write_note(parse_note(text))] = text
         return twins
 
