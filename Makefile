@@ -27,7 +27,7 @@ pictures: .venv/.dev
 	$(BIN)/python docs/make_gallery.py
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "flashnn needs Python 3.11 or later; name one with PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 15) and "flashnn needs Python 3.15 or later; name one with PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 
 .venv/.app: pyproject.toml | $(BIN)/pip

@@ -17,7 +17,7 @@ class Log(NamedTuple):
     day: np.ndarray
     rating: np.ndarray
 
-    def take(self, which) -> "Log":
+    def take(self, which) -> Log:
         return Log(*(column[which] for column in self))
 
     def walk(self, w) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -102,7 +102,7 @@ class Terminal:
             while len(chunks) < 2000:
                 chunk = self.child.read_nonblocking(1 << 16, 0.1 if chunks else timeout)
                 chunks.append((time.perf_counter(), chunk))
-        except (pexpect.TIMEOUT, pexpect.EOF):
+        except pexpect.TIMEOUT, pexpect.EOF:
             if not chunks:
                 raise TimeoutError(f"The screen stayed at:\n{self.text}") from None
         self._chunks = iter(chunks)

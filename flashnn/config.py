@@ -18,7 +18,7 @@ def load_settings(home: Home) -> Settings:
     """Validates the file when it has changed: importing pydantic would slow every launch."""
     if not home.config.exists():
         home.decks.mkdir(parents=True, exist_ok=True)
-        with suppress(FileExistsError), home.config.open("x", encoding="utf-8") as file:
+        with suppress(FileExistsError), home.config.open("x") as file:
             file.write(default_config())
     key = __version__ + home.config.read_bytes().hex()
     memo = home.root / ".checked-config"

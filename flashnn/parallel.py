@@ -15,36 +15,35 @@ from functools import partial
 from importlib import import_module
 from queue import SimpleQueue
 from subprocess import DEVNULL, PIPE, Popen
-from typing import Any, TypeVar
+from typing import Any
 
 MAX_WORKERS = 4
 FEWEST_PARTS = 4  # fewer are done sooner than a worker starts
 _PROTOCOL = 5  # which passes arrays without a copy
 
-Part = TypeVar("Part")
-Result = TypeVar("Result")
-
 
 class Workers(ThreadPoolExecutor):
     """Each thread hands its work to a process. The work, its arguments and results must pickle."""
 
-    def __init__(self, processes: list["Popen[bytes]"]) -> None:
+    def __init__(self, processes: list[Popen[bytes]]) -> None:
         super().__init__(len(processes))
         self._idle: SimpleQueue[Popen[bytes]] = SimpleQueue()
         for process in processes:
             self._idle.put(process)
 
-    def submit(self, work: Callable[..., Result], /, *args: Any, **named: Any) -> Future[Result]:
-        return super().submit(self._delegate, partial(work, *args, **named))
+    def submit[Result](
+        self, work: Callable[..., Result], /, *args: Any, **kw: Any
+    ) -> Future[Result]:
+        return super().submit(self._delegate, partial(work, *args, **kw))
 
-    def _delegate(self, work: Callable[[], Result]) -> Result:
+    def _delegate[Result](self, work: Callable[[], Result]) -> Result:
         worker = self._idle.get()
         assert worker.stdin and worker.stdout
         try:
             pickle.dump(work, worker.stdin, _PROTOCOL)
             worker.stdin.flush()
             return pickle.load(worker.stdout)  # type: ignore[no-any-return]
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             return work()  # whatever ended the worker is now raised where it can be told
         finally:
             self._idle.put(worker)
@@ -65,7 +64,7 @@ def workers(module: str, *, worthwhile: bool) -> Iterator[Executor]:
 
 
 @contextmanager
-def in_parallel(
+def in_parallel[Part, Result](
     work: Callable[[Part], Result], parts: Sequence[Part]
 ) -> Iterator[Iterator[Result]]:
     """The results in order. The work starts at once."""
@@ -74,7 +73,7 @@ def in_parallel(
 
 
 @contextmanager
-def _worker(module: str) -> Iterator["Popen[bytes]"]:
+def _worker(module: str) -> Iterator[Popen[bytes]]:
     command = [sys.executable, "-P", "-m", __name__, module]
     # In a session of its own, so that Ctrl+C reaches only the program. It ends with its input.
     worker = Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True)

@@ -33,7 +33,7 @@ _PLAIN_OPENER = re.compile(r"\{\{(?!\{[cC]\d+::)")
 @dataclass
 class Gap:
     number: int
-    parts: list["str | Gap"]
+    parts: list[str | Gap]
     hint: str = ""
 
     @property

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
@@ -13,8 +13,6 @@ from flashnn.cards.likeness import Sides, is_edit, sides_of, similarity
 COMPARISONS = 2_000_000
 NEIGHBOURS = 60
 _UNIQUE_ID_LENGTH = 8  # shorter ids, such as 1, 2, 3, recur in unrelated decks
-
-K = TypeVar("K")
 
 
 class Sighting(NamedTuple):
@@ -108,7 +106,7 @@ def _opening(sides: Sides) -> str:
     return f"{sides.question[:100]} {sides.answer[:100]}"
 
 
-def _grouped(keyed: Iterable[tuple[K, int]]) -> dict[K, list[int]]:
+def _grouped[K](keyed: Iterable[tuple[K, int]]) -> dict[K, list[int]]:
     groups = defaultdict(list)
     for key, index in keyed:
         if key:

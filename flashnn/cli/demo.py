@@ -41,7 +41,7 @@ def command(
         say(report.as_text(setup))
 
 
-def _list(only: "Setup | None", as_json: bool) -> None:
+def _list(only: Setup | None, as_json: bool) -> None:
     from flashnn.demos import presets, registry, report
 
     demos, problems = ({}, []) if only else registry.load_all()
@@ -66,7 +66,7 @@ def _details(entry: dict[str, Any]) -> list[str]:
     ]
 
 
-def _open(setup: "Setup | None") -> None:
+def _open(setup: Setup | None) -> None:
     from flashnn.config import load_settings
     from flashnn.home import find_home
     from flashnn.ui.app import FlashnnApp

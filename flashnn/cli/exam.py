@@ -63,7 +63,7 @@ def command(
     say("\n\n".join(texts) or "There is no exam plan. `flashnn exam YYYY-MM-DD` sets one.")
 
 
-def _report_text(report: "Report", today: int) -> str:
+def _report_text(report: Report, today: int) -> str:
     from flashnn.practice.exam.report import outlook_text, percent, warnings_of
 
     lines = [f"Exam on {exam_plans.plan_text(report.plan, today)}"]
@@ -81,7 +81,7 @@ def _plan_json(plan: Plan) -> dict[str, object]:
     return {"date": when, "topics": plan.topics, "minutes": plan.minutes}
 
 
-def _report_json(report: "Report") -> dict[str, object]:
+def _report_json(report: Report) -> dict[str, object]:
     total = report.total()
     return _plan_json(report.plan) | {
         "days_left": report.days_left,

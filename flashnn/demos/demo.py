@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from flashnn.demos.frame import Claim, Frame
 from flashnn.demos.knobs import Knobs, read_knobs
 from flashnn.errors import FlashnnError
 
-T = TypeVar("T")
 NO_CLAIM = "None of this lesson's claims applies to these knobs."
 
 
@@ -55,10 +54,10 @@ class Setup:
     def lesson(self) -> Lesson:
         return self.demo.lessons[self.lesson_name]
 
-    def changed(self, changes: Mapping[str, Value]) -> "Setup":
+    def changed(self, changes: Mapping[str, Value]) -> Setup:
         return replace(self, knobs=read_knobs(type(self.knobs), {**dict(self.knobs), **changes}))
 
-    def _computed(self, compute: Callable[..., T], *arguments: object) -> T:
+    def _computed[T](self, compute: Callable[..., T], *arguments: object) -> T:
         try:
             with np.errstate(all="ignore"):  # overflow and NaN are results here
                 return compute(*arguments)

@@ -202,10 +202,10 @@ class Table:
     def lines(self) -> list[str]:
         """The header, then the rows: the first column to the left, the others to the right."""
         cells = [[_cell(value) for value in row] for row in (self.header, *self.rows)]
-        widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+        width, *others = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
         return [
-            "  ".join([set_cell_size(row[0], widths[0]), *map(str.rjust, row[1:], widths[1:])])
-            for row in cells
+            "  ".join([set_cell_size(first, width), *map(str.rjust, rest, others, strict=True)])
+            for first, *rest in cells
         ]
 
 

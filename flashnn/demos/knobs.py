@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -19,9 +19,6 @@ class Knobs(BaseModel):
     """Subclass it, with a `slider`, `choice`, `text` or `seed` for each field."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-
-K = TypeVar("K", bound=Knobs)
 
 
 def slider(
@@ -113,7 +110,7 @@ def knobs_of(model: type[Knobs]) -> Mapping[str, Knob]:
     return found
 
 
-def read_knobs(model: type[K], given: Mapping[str, Value]) -> K:
+def read_knobs[K: Knobs](model: type[K], given: Mapping[str, Value]) -> K:
     """Typed or preset values as a model. A refusal names the knob and what it allows."""
     knobs = knobs_of(model)
     values: dict[str, Value] = {}

@@ -37,7 +37,7 @@ def listings() -> dict[str, Listing]:
     return found
 
 
-def load(name: str) -> "Demo":
+def load(name: str) -> Demo:
     from flashnn.demos.demo import Demo  # completing a name in the shell needs no NumPy
 
     if name not in listings():
@@ -56,7 +56,7 @@ def load(name: str) -> "Demo":
     return demo
 
 
-def load_all() -> tuple[dict[str, "Demo"], list[str]]:
+def load_all() -> tuple[dict[str, Demo], list[str]]:
     """The demos that load, and a message for each that does not."""
     demos, problems = {}, []
     for name in listings():

@@ -35,7 +35,7 @@ def latex_of(mathml: str) -> str | None:
     """None if it is damaged, or has a part whose meaning would be lost."""
     try:
         return _latex(fromstring(_ENTITY.sub(lambda name: escape(unescape(name[0])), mathml)))
-    except (ParseError, LookupError, ValueError, RecursionError):
+    except ParseError, LookupError, ValueError, RecursionError:
         return None
 
 

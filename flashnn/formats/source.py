@@ -110,7 +110,7 @@ class Draft:
     places: list[Place] = field(default_factory=list)  # one for each note
     schedules: list[Schedule] = field(default_factory=list)
     # Instead of notes: from a reader that has saved time by writing most of them itself.
-    prepared: list["Note | Written"] = field(default_factory=list)
+    prepared: list[Note | Written] = field(default_factory=list)
     text: str = ""  # instead of notes: a deck in flashnn's own format, to be kept as it is
 
     def add(self, note: Note, place: Place) -> None:
@@ -121,9 +121,9 @@ class Draft:
 class History(NamedTuple):
     """Schedules and a review log as arrays, with a column for each card and each entry."""
 
-    drafts: "NDArray[np.int64]"  # each card's index into `Source.drafts`, or -1
-    schedules: "NDArray[np.int64]"  # a row for each field of Schedule
-    entries: "Entries"  # in time order; `card_id` is a card's column
+    drafts: NDArray[np.int64]  # each card's index into `Source.drafts`, or -1
+    schedules: NDArray[np.int64]  # a row for each field of Schedule
+    entries: Entries  # in time order; `card_id` is a card's column
     notices: Sequence[str] = ()
 
 
@@ -136,7 +136,7 @@ class Source:
     settings: dict[str, object] = field(default_factory=dict)  # the other program's, by our names
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
-    history: "Future[History] | None" = None  # instead of the drafts' schedules
+    history: Future[History] | None = None  # instead of the drafts' schedules
 
     def skip(self, place: Place, reason: str) -> None:
         where = f"{self.path}:{place}" if isinstance(place, int) else f"{self.path}: {place}"

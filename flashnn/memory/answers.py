@@ -19,7 +19,7 @@ class Answers(NamedTuple):
     day: Integers
     rating: Integers
 
-    def take(self, which: Any) -> "Answers":
+    def take(self, which: Any) -> Answers:
         return Answers(*(column[which] for column in self))
 
 

@@ -21,7 +21,7 @@ def study_day(at: float, rollover_hour: int) -> int:
     return day
 
 
-def study_days(at: "NDArray[Any]", rollover_hour: int) -> "NDArray[np.int64]":
+def study_days(at: NDArray[Any], rollover_hour: int) -> NDArray[np.int64]:
     """`study_day` for an array of Unix times, in any order."""
     import numpy as np  # kept off the path to the first card
 

@@ -30,7 +30,7 @@ class Dual(NDArrayOperatorsMixin):
     slopes: dict[Hashable, Any]
 
     @classmethod
-    def variable(cls, name: Hashable, value: Any) -> "Dual":
+    def variable(cls, name: Hashable, value: Any) -> Dual:
         return cls(value, {name: 1.0})
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:

@@ -41,7 +41,7 @@ class Loss:
     total: float
 
     @classmethod
-    def of(cls, w: Floats, log: list[Batch], weights: Floats) -> "Loss":
+    def of(cls, w: Floats, log: list[Batch], weights: Floats) -> Loss:
         """`weights` has a number for each place in the log. Same-day answers never count."""
         states = [memories(w, batch) for batch in log]
         total = 0.0

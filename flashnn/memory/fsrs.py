@@ -8,15 +8,15 @@ it by passing in `Dual` numbers. Keep to the operations that `dual.py` knows.
 """
 
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashnn.memory.parameters import MAX_DIFFICULTY, MAX_STABILITY, MIN_DIFFICULTY, MIN_STABILITY
 
-Values: TypeAlias = Any  # a number, an array or a Dual
-Parameters: TypeAlias = Sequence[Values] | NDArray[np.floating]
+type Values = Any  # a number, an array or a Dual
+type Parameters = Sequence[Values] | NDArray[np.floating]
 
 AGAIN, HARD, GOOD, EASY = 1, 2, 3, 4
 RECALL_AT_STABILITY = 0.9

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from flashnn.memory import fsrs
 from flashnn.memory.dual import Dual
 
-Integers: TypeAlias = NDArray[np.integer[Any]]
-Floats: TypeAlias = NDArray[np.float64]
+type Integers = NDArray[np.integer[Any]]
+type Floats = NDArray[np.float64]
 
 BATCH_ANSWERS = 16_000  # few enough for a batch's arrays to stay in the processor's cache
 LONGEST_HISTORY = 128  # answers past this are left out: each costs a whole step for few cards

@@ -21,7 +21,7 @@ class Memories(NamedTuple):
     elapsed: NDArray[np.int64]  # days since the last answer
     due_in: NDArray[np.int64]  # days; 0 if due now, and -1 for a new card
 
-    def take(self, which: Any) -> "Memories":
+    def take(self, which: Any) -> Memories:
         return Memories(*(column[which] for column in self))
 
 

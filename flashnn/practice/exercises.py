@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from flashnn.demos.exercises.exercise import Exercise
 
 
-def fresh_exercise(card: Card, random: Random) -> "Exercise | None":
+def fresh_exercise(card: Card, random: Random) -> Exercise | None:
     """None for other cards. One that names no known exercise is shown as it is written."""
     if card.kind is not Kind.EXERCISE:
         return None
@@ -22,12 +22,12 @@ def fresh_exercise(card: Card, random: Random) -> "Exercise | None":
         return None
 
 
-def working(exercise: "Exercise") -> str:
+def working(exercise: Exercise) -> str:
     relation = "=" if abs(float(exercise.written) - exercise.answer) < 1e-6 else r"\approx"
     return f"${exercise.sums} {relation} {exercise.written}$"
 
 
-def slips_text(exercise: "Exercise") -> str:
+def slips_text(exercise: Exercise) -> str:
     lines = (f"- ${exercise.write(value)}$? {why}" for why, value in exercise.slips.items())
     return "\n".join(["Usual slips:", *lines])
 

@@ -55,7 +55,7 @@ def _write_everything(path: Path, collection: Collection, scope: Scope, now: flo
         "parameters": log.parameters(db),
     }
     cards = ({**rows.row(stored), "source": stored.source} for stored in list_cards(db, scope))
-    with path.open("w", encoding="utf-8") as file:
+    with path.open("w") as file:
         file.write(json.dumps(about).removesuffix("}"))
         _write_list(file, "cards", map(json.dumps, cards))
         _write_list(file, "removed_cards", as_json.removed_cards(db, scope))

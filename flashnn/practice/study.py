@@ -22,7 +22,7 @@ MORE_NEW = 10
 MORE_REVIEWS = 50
 
 
-def exam_day(collection: Collection, scope: Scope, now: float) -> "ExamDay | None":
+def exam_day(collection: Collection, scope: Scope, now: float) -> ExamDay | None:
     """None unless an exam plan covers some of the scope."""
     if not (plans := standing_plans(collection.db, collection.day(now))):
         return None
@@ -35,7 +35,7 @@ def exam_day(collection: Collection, scope: Scope, now: float) -> "ExamDay | Non
 @dataclass
 class Study(Session):
     _queue: Queue | None = field(default=None, init=False)
-    _exams: "ExamDay | None" = field(default=None, init=False)
+    _exams: ExamDay | None = field(default=None, init=False)
     _seen_changes: int = field(default=0, init=False)
     _raised_limits: dict[int, Limits] = field(default_factory=dict, init=False)  # by day
     _operations: list[int] = field(default_factory=list, init=False)
@@ -164,7 +164,7 @@ class Study(Session):
             today, Limits(settings.new_per_day, settings.reviews_per_day)
         )
 
-    def _exams_of_card(self) -> "ExamDay | None":
+    def _exams_of_card(self) -> ExamDay | None:
         return (
             self._exams if self._exams and self._exams.covers(self._current().stored.id) else None
         )

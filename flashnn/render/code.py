@@ -58,7 +58,7 @@ def _colours(code: str, language: str, palette: Palette) -> Iterator[Span]:
 
 
 @cache
-def _lexer(language: str) -> "Lexer | None":
+def _lexer(language: str) -> Lexer | None:
     from pygments.lexers import get_lexer_by_name
     from pygments.util import ClassNotFound
 

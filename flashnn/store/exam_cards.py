@@ -21,9 +21,9 @@ _ANSWER = f"act = {Act.ANSWER:d} AND NOT undone"
 
 
 class Material(NamedTuple):
-    ids: "NDArray[Any]"
-    deck_ids: "NDArray[Any]"
-    cards: "Cards"
+    ids: NDArray[Any]
+    deck_ids: NDArray[Any]
+    cards: Cards
 
 
 class Answered(NamedTuple):

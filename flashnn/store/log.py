@@ -112,14 +112,14 @@ def rebuild(db: sqlite3.Connection, card_ids: Sequence[int] | None = None) -> No
         _save_those_left(db, replayed.tolist(), states)
 
 
-def _save_those_left(db: sqlite3.Connection, card_ids: Sequence[int], states: "States") -> None:
+def _save_those_left(db: sqlite3.Connection, card_ids: Sequence[int], states: States) -> None:
     """Another window may have deleted a card."""
     left = {card for (card,) in db.execute(f"SELECT id FROM cards WHERE id IN {among(card_ids)}")}
     places = [place for place, card in enumerate(card_ids) if card in left]
     save_states(db, [card_ids[place] for place in places], states[:, places])
 
 
-def save_states(db: sqlite3.Connection, card_ids: Sequence[int], states: "States") -> None:
+def save_states(db: sqlite3.Connection, card_ids: Sequence[int], states: States) -> None:
     """The cards must exist. Inserts that conflict take half the time of an update for each."""
     columns: Any = states.tolist()  # SQLite stores a whole float in an integer column as an integer
     rows = zip(card_ids, *columns, strict=True)
@@ -130,4 +130,4 @@ def history(db: sqlite3.Connection, card_id: int) -> list[Entry]:
     from flashnn.store.log_columns import read_log
 
     columns = read_log(db, Entry._fields, cards=[card_id])
-    return list(map(Entry, *(column.tolist() for column in columns)))
+    return list(map(Entry, *(column.tolist() for column in columns), strict=False))

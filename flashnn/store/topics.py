@@ -21,7 +21,7 @@ class Topic(NamedTuple):
     new: int
     learned: int  # past their learning steps
 
-    def plus(self, other: "Topic") -> "Topic":
+    def plus(self, other: Topic) -> Topic:
         return Topic(self.name, *(a + b for a, b in zip(self[1:], other[1:], strict=True)))
 
 

@@ -21,7 +21,7 @@ from flashnn.ui.dialogs import Dialog, Prompt
 def code_of(demo: Demo, dark: bool) -> Syntax:
     try:
         source = "\n".join(textwrap.dedent(inspect.getsource(part)) for part in demo.code)
-    except (OSError, TypeError):
+    except OSError, TypeError:
         source = "# This demo was installed without its source."
     theme = "github-dark" if dark else "friendly"
     return Syntax(source.rstrip(), "python", theme=theme, word_wrap=True)

@@ -1,7 +1,7 @@
 """Boxes that open on top of any screen: a list to choose from, or a line to type."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -14,10 +14,8 @@ from textual.widgets.option_list import Option
 from flashnn.failures import EXPLAINED, explain
 from flashnn.text import inert
 
-T = TypeVar("T")
 
-
-class Dialog(ModalScreen[T | None]):
+class Dialog[T](ModalScreen[T | None]):
     DEFAULT_CSS = """
     Dialog { align: center middle; }
     Dialog > .box {
@@ -58,7 +56,7 @@ class Chooser(Dialog[str]):
         self.dismiss(event.option_id)
 
 
-class Prompt(Dialog[T]):
+class Prompt[T](Dialog[T]):
     """Stays open, with the reason, until `apply` accepts what was typed. Returns its result."""
 
     DEFAULT_CSS = "Prompt #refusal { color: $error; }"

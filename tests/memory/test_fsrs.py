@@ -13,7 +13,7 @@ from flashnn.memory.days import study_day
 from flashnn.memory.parameters import DEFAULT_PARAMETERS as W
 from flashnn.memory.parameters import LOWER_BOUNDS, UPPER_BOUNDS
 
-parameter_sets = st.tuples(*map(st.floats, LOWER_BOUNDS, UPPER_BOUNDS))
+parameter_sets = st.tuples(*map(st.floats, LOWER_BOUNDS, UPPER_BOUNDS, strict=False))
 stabilities = st.floats(0.001, 36500)
 
 

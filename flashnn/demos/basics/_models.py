@@ -93,7 +93,7 @@ class Svm:
 
     def predict(self, x: Array) -> Array:
         support = self.weights != 0
-        return bumps(x, self.x[support]) @ self.weights[support, None]
+        return np.asarray(bumps(x, self.x[support]) @ self.weights[support, None])
 
 
 Model = Rule | Mlp | Rbf | Svm

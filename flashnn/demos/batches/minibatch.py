@@ -30,7 +30,7 @@ def mean_loss(w: Array, x: Array, y: Array) -> Array:
 
 
 def example_gradients(w: Array | float, x: Array, y: Array) -> Array:
-    return (np.sin(w * x) - y) * np.cos(w * x) * x
+    return np.asarray((np.sin(w * x) - y) * np.cos(w * x) * x)
 
 
 def train(y: Array, knobs: BatchKnobs, rng: np.random.Generator) -> Iterator[Array]:

@@ -46,7 +46,8 @@ def arithmetic(patch: Array, kernel: Array, across: int) -> list[str]:
     """The nine products, `across` of them on a line, and their sum."""
     terms = [f"{p:g}×{factor(k, 2)}" for p, k in zip(patch.flat, kernel.flat, strict=True)]
     widths = [max(map(len, terms[column::across])) for column in range(across)]
-    rows = [" + ".join(map(str.ljust, terms[i : i + across], widths)) for i in range(0, 9, across)]
+    padded = [term.ljust(widths[n % across]) for n, term in enumerate(terms)]
+    rows = [" + ".join(padded[i : i + across]) for i in range(0, 9, across)]
     total = number(np.sum(patch * kernel).round(9))
     return [f"  {rows[0]}", *(f"+ {row}" for row in rows[1:]), f"= {total}"]
 

@@ -22,7 +22,7 @@ def _neuron(random: Random, activation: str) -> tuple[str, str, str, list[int], 
 
 def weighted_sum(random: Random) -> Exercise:
     given, sums, demo, w, x, bias = _neuron(random, "step")
-    z = float(neuron(np.array(x), np.array(w), bias, "step")[0])
+    z = float(neuron(np.array(x, float), np.array(w, float), bias, "step")[0])
     return Exercise(
         f"A neuron {given} What is its sum $z$, before the activation?",
         z,
@@ -30,7 +30,7 @@ def weighted_sum(random: Random) -> Exercise:
         {
             "That is the sum without the bias.": z - bias,
             "That subtracts the bias. It is added.": z - 2 * bias,
-            "That pairs each weight with the other input.": np.dot(w, x[::-1]) + bias,
+            "That pairs each weight with the other input.": float(np.dot(w, x[::-1])) + bias,
         },
         demo,
         "The two products and the bias add up to z.",
@@ -39,7 +39,7 @@ def weighted_sum(random: Random) -> Exercise:
 
 def neuron_output(random: Random) -> Exercise | None:
     given, sums, demo, w, x, bias = _neuron(random, "relu")
-    z, y = map(float, neuron(np.array(x), np.array(w), bias, "relu"))
+    z, y = map(float, neuron(np.array(x, float), np.array(w, float), bias, "relu"))
     if z <= 0 and random.random() < 0.6:  # or 0 would be too good a guess
         return None
     return Exercise(

@@ -86,7 +86,7 @@ class Formula:
                 self._tree = ast.parse(self.text.translate(_SPELLINGS), mode="eval").body
             with np.errstate(all="ignore"):
                 _evaluate(self._tree, lambda name: self.names.setdefault(name, 1.0))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except SyntaxError, ValueError, RecursionError, MemoryError:
             raise UsageError(
                 f"The formula {self.text[:40]!r} cannot be read. Write it like tanh(2*x) + x^2."
             ) from None

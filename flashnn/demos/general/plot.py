@@ -82,7 +82,7 @@ def configure(given: dict[str, Value]) -> tuple[type[Knobs], dict[str, Value]]:
             [start, *(x for x in [1] if low <= x <= high), *np.linspace(low, high, 9)]
         )
         with np.errstate(all="ignore"):
-            ys = [f(starts, {name: at for name, at, *_ in sliders}) for f in formulas]
+            ys = np.array([f(starts, {name: at for name, at, *_ in sliders}) for f in formulas])
         sliders[-1] = ("x", float(starts[np.isfinite(ys).all(axis=0).argmax()]), low, high)
     return knobs_for(y, tuple(sliders)), rest
 

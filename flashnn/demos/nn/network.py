@@ -29,7 +29,7 @@ class Dense:
         self.delta = output_gradient * self.activation.slope(self.z)
         self.weight_gradient = self.inputs.T @ self.delta
         self.bias_gradient = self.delta.sum(axis=0)
-        return self.delta @ self.weights.T  # for the layer before
+        return np.asarray(self.delta @ self.weights.T)  # for the layer before
 
 
 class Network:

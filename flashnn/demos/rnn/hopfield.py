@@ -53,7 +53,7 @@ def run(knobs: HopfieldKnobs) -> Iterator[Frame]:
     state, energies = cue.copy(), [energy(weights, cue)]
     turns = np.concatenate([rng.permutation(n) for _ in range(SWEEPS)])
     for group in np.split(turns, SWEEPS * SIDE):
-        for i in group:
+        for i in group.tolist():
             update(weights, state, i, knobs.temperature, rng.random())
             energies.append(energy(weights, state))
         wrong, rises = int(np.sum(state != target)), int(np.sum(np.diff(energies) > 1e-9))

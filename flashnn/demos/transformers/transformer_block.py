@@ -25,7 +25,7 @@ def layer_norm(x: Array) -> Array:
 
 def block(x: Array, matrices: list[Array], feed_forward: Network, knobs: BlockKnobs) -> Array:
     """The tokens on the way in, after attention, and after the feed-forward network."""
-    norm = layer_norm if knobs.norm else np.asarray
+    norm = layer_norm if knobs.norm else lambda tokens: tokens
     gathered = attend(*(x @ w for w in matrices))[0] if knobs.attention else 0
     middle = norm(x + gathered)  # adding the input back is the residual connection
     output = norm(middle + feed_forward.forward(middle))  # each row on its own

@@ -29,7 +29,7 @@ class Drafts:
         self._order = _order_of(cards)
         self._by_topic: dict[str, int] = {}
 
-    def parts(self) -> list["array[int]"]:
+    def parts(self) -> list[array[int]]:
         """For `convert_notes`."""
         cards, order = self.cards, self._order
         columns = (

@@ -133,5 +133,5 @@ def _mark_beginnings(entries: Entries, kinds: Any, last_intervals: Any) -> tuple
     needed = has_room & (reset | ((first.phase_before == Phase.REVIEW) & (interval > 0)))
     act, phase = np.where(reset, Act.RESET, Act.SCHEDULE), Phase.REVIEW * ~reset
     outcome: Any = (phase, 0, first.day * ~reset, 0, interval)
-    implied = Entry(first.card_id, first.at - 1, first.day, act, 0, 0, 0, *outcome)  # type: ignore[arg-type]
+    implied = Entry(first.card_id, first.at - 1, first.day, act, 0, 0, 0, *outcome)
     return places[needed], entries_at(np.broadcast_arrays(*implied), np.flatnonzero(needed))

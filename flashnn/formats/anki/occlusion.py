@@ -60,7 +60,7 @@ def masked(picture: Opener, mask: Mask) -> list[bytes]:
                 pen.polygon(points, ASKED if front else None, EDGE if front else ASKED, line)
             elif shape.values.get("oi") == "1":  # "hide all, guess one"
                 pen.polygon(points, COVERED, EDGE)
-    except (OSError, ValueError, OverflowError, Image.DecompressionBombError):
+    except OSError, ValueError, OverflowError, Image.DecompressionBombError:
         return []
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     image.save(data := BytesIO(), "JPEG", quality=88)

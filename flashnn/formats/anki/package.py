@@ -2,9 +2,9 @@
 
 import json
 import sqlite3
-import sys
 import zlib
 from collections.abc import Iterator, Mapping
+from compression import zstd
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -20,11 +20,6 @@ from flashnn.errors import FlashnnError
 from flashnn.formats.anki import protobuf
 from flashnn.formats.source import Opener
 from flashnn.formats.zips import ZipInput
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 # The newest comes first. Beside it, the oldest is a decoy that tells old programs to upgrade.
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")

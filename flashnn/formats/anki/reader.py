@@ -14,7 +14,7 @@ def claim(file: SourceFile) -> Claim:
             with ZipInput(file.path) as package:
                 if any(name.startswith("collection.anki2") for name in package.namelist()):
                     return Claim.CERTAIN
-        except (FlashnnError, BadZipFile, NotImplementedError, ValueError):
+        except FlashnnError, BadZipFile, NotImplementedError, ValueError:
             pass
     # Named as one, it is a damaged one, and never text to be made into cards.
     return Claim.CERTAIN if file.path.suffix.lower() in (".apkg", ".colpkg") else Claim.NO

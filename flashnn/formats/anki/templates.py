@@ -33,7 +33,7 @@ class Condition(NamedTuple):
     field: int | None
     gap: int  # for {{#c1}}
     wanted: bool
-    parts: list["Part"]
+    parts: list[Part]
 
 
 Part = str | Slot | Condition

@@ -62,7 +62,7 @@ def write_package(path: Path, collection: Collection, scope: Scope, now: float) 
 
 
 def _fill(
-    db: sqlite3.Connection, collection: Collection, scope: Scope, media: "_Media", now: float
+    db: sqlite3.Connection, collection: Collection, scope: Scope, media: _Media, now: float
 ) -> None:
     chosen = f"flashnn.cards c WHERE present AND {scope.sql()}"
     query = f"""SELECT id, key, topic FROM flashnn.decks d
@@ -103,7 +103,7 @@ def _store_notes_with_media(
     db: sqlite3.Connection,
     home: Home,
     decks: list[tuple[int, str, str]],
-    media: "_Media",
+    media: _Media,
     first: int,
     now: int,
 ) -> list[list[Stored]]:

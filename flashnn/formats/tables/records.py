@@ -18,7 +18,7 @@ class Records(NamedTuple):
     rows: list[Row]
     lines: Sequence[int]
 
-    def after(self, count: int) -> "Records":
+    def after(self, count: int) -> Records:
         return Records(self.rows[count:], self.lines[count:])
 
 

@@ -78,7 +78,7 @@ def read(file: SourceFile, options: Options) -> Source:
 def _deck_name(front_matter: str) -> str:
     try:
         name = tomllib.loads(front_matter.strip().strip("-")).get("name", "")
-    except (tomllib.TOMLDecodeError, RecursionError):
+    except tomllib.TOMLDecodeError, RecursionError:
         return ""  # repeater passes over front matter, so it may be anything
     return name if isinstance(name, str) else ""
 

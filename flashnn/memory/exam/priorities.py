@@ -25,7 +25,7 @@ class Cards(NamedTuple):
     last_day: Values
     due_day: NDArray[Any]
 
-    def take(self, which: NDArray[Any]) -> "Cards":
+    def take(self, which: NDArray[Any]) -> Cards:
         return Cards(*(column[which] for column in self))
 
     def recall(self, w: fsrs.Parameters, day: int) -> Values:

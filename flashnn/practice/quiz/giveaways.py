@@ -37,7 +37,7 @@ class Clues(NamedTuple):
     formula: str  # the answer without spaces, if it is a formula
     unspaced: str
 
-    def gives_away(self, other: "Clues") -> bool:
+    def gives_away(self, other: Clues) -> bool:
         if self.stored.note_id == other.stored.note_id:
             return True
         if other.formula and other.formula in self.unspaced:

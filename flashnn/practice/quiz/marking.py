@@ -35,7 +35,7 @@ def _picks_are_right(question: Question, picks: tuple[int, ...]) -> bool:
     return set(picks) == set(question.key)
 
 
-def _mark_exercise(exercise: "Exercise", typed: str) -> Judgement:
+def _mark_exercise(exercise: Exercise, typed: str) -> Judgement:
     from flashnn.practice.grading.grade import MAX_TYPED, grade, tidy
     from flashnn.practice.grading.numbers import values_of
 

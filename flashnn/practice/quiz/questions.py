@@ -47,7 +47,7 @@ class Question(NamedTuple):
     key: tuple[int, ...] = ()  # the right options; for ordering and matching, one for each place
     places: Sequence[str] = ()  # what the options are matched to
     answer: str = ""  # of a question without options
-    exercise: "Exercise | None" = None
+    exercise: Exercise | None = None
 
     @property
     def takes_one(self) -> bool:

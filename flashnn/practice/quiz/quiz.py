@@ -87,7 +87,7 @@ class Quiz:
     def misses(self) -> list[Result]:
         return [result for result in self.results if not result.right]
 
-    def retry(self, now: float) -> "Quiz":
+    def retry(self, now: float) -> Quiz:
         """The misses again, with other numbers and the options in another order."""
         cards = [result.question.stored for result in self.misses]
         return Quiz(self.collection, cards, f"{self.seed} again", now, is_retry=True)

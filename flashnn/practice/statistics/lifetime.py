@@ -88,7 +88,7 @@ def _bands(recall: Floats, rating: Integers) -> list[Band]:
         np.bincount(band, weights).tolist() for weights in (None, recall, rating > Rating.AGAIN)
     )
     return [
-        Band(BAND_EDGES[n], BAND_EDGES[n + 1], count, predicted[n] / count, actual[n] / count)
+        Band(BAND_EDGES[n], BAND_EDGES[n + 1], int(count), predicted[n] / count, actual[n] / count)
         for n, count in enumerate(counts)
         if count
     ]

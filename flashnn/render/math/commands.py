@@ -73,7 +73,7 @@ def _reads(names: str) -> Callable[[_Reader], _Reader]:
 
 
 @_reads("frac dfrac tfrac cfrac nicefrac binom dbinom tbinom")
-def _fraction(parser: "Parser", command: str) -> Node:
+def _fraction(parser: Parser, command: str) -> Node:
     top, bottom = parser.argument(), parser.argument()
     if not (top and bottom):
         raise Unsupported("half a fraction")
@@ -81,23 +81,23 @@ def _fraction(parser: "Parser", command: str) -> Node:
 
 
 @_reads("sqrt")
-def _root(parser: "Parser", _: str) -> Node:
+def _root(parser: Parser, _: str) -> Node:
     degree = parser.optional()
     return Root(parser.argument(), degree)
 
 
 @_reads(" ".join([*ACCENTS, *_WIDE_ACCENTS]))
-def _accent(parser: "Parser", command: str) -> Node:
+def _accent(parser: Parser, command: str) -> Node:
     return Accent(parser.argument(), _WIDE_ACCENTS.get(command[1:], command[1:]))
 
 
 @_reads("mathbf boldsymbol bm pmb bold mathcal mathscr mathbb mathbbm mathds Bbb mathfrak")
 @_reads("mathrm mathsf mathtt mathit")
-def _in_font(parser: "Parser", command: str) -> Node:
+def _in_font(parser: Parser, command: str) -> Node:
     return _one(_argument_in(parser, _FONTS[command]))
 
 
-def _argument_in(parser: "Parser", font: str) -> Row:
+def _argument_in(parser: Parser, font: str) -> Row:
     outer, parser.font = parser.font, font
     items = parser.argument()
     parser.font = outer
@@ -105,12 +105,12 @@ def _argument_in(parser: "Parser", font: str) -> Row:
 
 
 @_reads("bf cal rm sf tt it")
-def _switch_font(parser: "Parser", command: str) -> None:
+def _switch_font(parser: Parser, command: str) -> None:
     parser.font = _FONTS[command]
 
 
 @_reads("text textrm textit textbf textsf texttt textnormal textup textsc mbox hbox emph")
-def _text(parser: "Parser", command: str) -> Node:
+def _text(parser: Parser, command: str) -> Node:
     tokens = parser.tokens
     tokens.expect("{")
     pieces: list[tuple[str, bool]] = []
@@ -136,7 +136,7 @@ def _text(parser: "Parser", command: str) -> Node:
 
 
 @_reads("operatorname mathop mathrel mathbin mathord")
-def _operator(parser: "Parser", command: str) -> Node:
+def _operator(parser: Parser, command: str) -> Node:
     limits = parser.tokens.skip("*") or command == r"\mathop"
     items = _argument_in(parser, "UPRIGHT")
     if not all(isinstance(bare(item), Atom) for item in items):
@@ -148,7 +148,7 @@ def _operator(parser: "Parser", command: str) -> Node:
 
 
 @_reads("left")
-def _fenced(parser: "Parser", _: str) -> Node:
+def _fenced(parser: Parser, _: str) -> Node:
     left = _delimiter(parser)
     body = parser.row()
     parser.tokens.expect(r"\right")
@@ -158,24 +158,24 @@ def _fenced(parser: "Parser", _: str) -> Node:
     return Fenced(left, body, right)
 
 
-def _delimiter(parser: "Parser") -> str:
+def _delimiter(parser: Parser) -> str:
     text = atom_for(parser.tokens.take()).text
     return {".": "", "<": "⟨", ">": "⟩"}.get(text, text)
 
 
 @_reads("middle")
-def _middle(parser: "Parser", _: str) -> Node:
+def _middle(parser: Parser, _: str) -> Node:
     return Atom(_delimiter(parser), Kind.RELATION)
 
 
 @_reads("norm abs")
-def _norm(parser: "Parser", command: str) -> Node:
+def _norm(parser: Parser, command: str) -> Node:
     bar = "‖" if command == r"\norm" else "|"
     return Fenced(bar, parser.argument(), bar)
 
 
 @_reads("begin")
-def _environment(parser: "Parser", _: str) -> Node:
+def _environment(parser: Parser, _: str) -> Node:
     tokens = parser.tokens
     name = tokens.raw_argument()
     if name.rstrip("*") not in _ENVIRONMENTS:
@@ -196,7 +196,7 @@ def _environment(parser: "Parser", _: str) -> Node:
 
 
 @_reads("substack")
-def _substack(parser: "Parser", _: str) -> Node:
+def _substack(parser: Parser, _: str) -> Node:
     parser.tokens.expect("{")
     rows = parser.rows()
     parser.tokens.expect("}")
@@ -204,7 +204,7 @@ def _substack(parser: "Parser", _: str) -> Node:
 
 
 @_reads("underbrace overbrace")
-def _brace(parser: "Parser", command: str) -> Node:
+def _brace(parser: Parser, command: str) -> Node:
     under = command == r"\underbrace"
     body = parser.argument()
     label = parser.argument() if parser.tokens.skip("_" if under else "^") else []
@@ -212,7 +212,7 @@ def _brace(parser: "Parser", command: str) -> Node:
 
 
 @_reads("overset stackrel underset")
-def _stacked(parser: "Parser", command: str) -> Node:
+def _stacked(parser: Parser, command: str) -> Node:
     note, base = parser.argument(), _one(parser.argument())
     if isinstance(base, Group) and all(isinstance(item, Atom) for item in base.items):
         words = [text_of(item) for item in base.items if kind_of(item) is not Kind.SPACE]
@@ -228,14 +228,14 @@ def _stacked(parser: "Parser", command: str) -> Node:
 
 
 @_reads("xrightarrow xleftarrow")
-def _arrow(parser: "Parser", command: str) -> Node:
+def _arrow(parser: Parser, command: str) -> Node:
     below = parser.optional()
     arrow = Atom("→" if "right" in command else "←", Kind.RELATION, limits=True)
     return Scripts(arrow, below, parser.argument())
 
 
 @_reads("not")
-def _negated(parser: "Parser", _: str) -> Node:
+def _negated(parser: Parser, _: str) -> Node:
     relation = atom_for(parser.tokens.take())
     struck = unicodedata.normalize("NFC", relation.text.replace("|", "∣") + "\u0338")
     if relation.kind is not Kind.RELATION or len(struck) > 1:  # a lone stroke is easily lost
@@ -244,19 +244,19 @@ def _negated(parser: "Parser", _: str) -> Node:
 
 
 @_reads("pmod tag")
-def _aside(parser: "Parser", command: str) -> Node:
+def _aside(parser: Parser, command: str) -> Node:
     if command == r"\tag":
         return Group([WIDE_SPACE, Fenced("(", parser.argument(), ")")])
     return Group([SPACE, Fenced("(", [Atom("mod ", Kind.TEXT), *parser.argument()], ")")])
 
 
 @_reads("boxed")
-def _content(parser: "Parser", _: str) -> Node:
+def _content(parser: Parser, _: str) -> Node:
     return Group(parser.argument())
 
 
 @_reads("color textcolor label hspace vspace")
-def _setting(parser: "Parser", command: str) -> Node | None:
+def _setting(parser: Parser, command: str) -> Node | None:
     parser.tokens.raw_argument()
     if command == r"\textcolor":
         return Group(parser.argument())
@@ -264,14 +264,14 @@ def _setting(parser: "Parser", command: str) -> Node | None:
 
 
 @_reads("phantom hphantom vphantom")
-def _phantom(parser: "Parser", _: str) -> None:
+def _phantom(parser: Parser, _: str) -> None:
     parser.argument()
 
 
 @_reads("displaystyle textstyle scriptstyle nonumber notag hline strut mathstrut !")
 @_reads("tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge")
 @_reads("big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr bigm Bigm")
-def _nothing(_parser: "Parser", _command: str) -> None:
+def _nothing(_parser: Parser, _command: str) -> None:
     return None
 
 

@@ -1,7 +1,7 @@
 """What a formula is made of."""
 
 from enum import Enum, auto
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Unsupported(Exception):
@@ -34,62 +34,62 @@ class Atom(NamedTuple):
 
 
 class Group(NamedTuple):
-    items: "Row"
+    items: Row
 
 
 class Scripts(NamedTuple):
-    base: "Node"
-    below: "Row"
-    above: "Row"
+    base: Node
+    below: Row
+    above: Row
 
 
 class Fraction(NamedTuple):
-    top: "Row"
-    bottom: "Row"
+    top: Row
+    bottom: Row
 
 
 class Binomial(NamedTuple):
-    top: "Row"
-    bottom: "Row"
+    top: Row
+    bottom: Row
 
 
 class Root(NamedTuple):
-    body: "Row"
-    degree: "Row"
+    body: Row
+    degree: Row
 
 
 class Accent(NamedTuple):
-    body: "Row"
+    body: Row
     name: str
 
 
 class Brace(NamedTuple):
-    body: "Row"
-    label: "Row"
+    body: Row
+    label: Row
     under: bool
 
 
 class Fenced(NamedTuple):
     left: str  # either may be empty, or wrapped in gap marks
-    body: "Row"
+    body: Row
     right: str
 
 
 class Grid(NamedTuple):
-    rows: "list[list[Row]]"
+    rows: list[list[Row]]
     form: str  # matrix, cases, aligned or lines
 
 
 class Gap(NamedTuple):
     """One item that lies in the card's gap. It means what it would mean outside it."""
 
-    node: "Node"
+    node: Node
 
 
-Node: TypeAlias = (
+type Node = (
     Atom | Group | Scripts | Fraction | Binomial | Root | Accent | Brace | Fenced | Grid | Gap
 )
-Row: TypeAlias = list[Node]
+type Row = list[Node]
 
 
 def bare(node: Node) -> Node:

@@ -2,11 +2,11 @@ import json
 import sqlite3
 import zipfile
 from base64 import b64encode
+from compression import zstd
 from contextlib import closing
 from io import BytesIO
 
 import pytest
-from backports import zstd
 from PIL import Image
 
 from flashnn.formats.anki import package

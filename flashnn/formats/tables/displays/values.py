@@ -37,7 +37,7 @@ def formatted(value: object, code: str) -> str:
     number = value / datetime.timedelta(days=1) if isinstance(value, datetime.timedelta) else value
     try:
         text = format_value(number, code)
-    except (ArithmeticError, ValueError):  # beyond what the format can show
+    except ArithmeticError, ValueError:  # beyond what the format can show
         return unformatted(value)
     return unformatted(value) if text.startswith("###") else " ".join(text.split())
 

@@ -62,7 +62,7 @@ class Canvas:
     def height(self) -> int:
         return int(self.chars.shape[0])
 
-    def part(self, x: int, y: int, width: int, height: int) -> "Canvas":
+    def part(self, x: int, y: int, width: int, height: int) -> Canvas:
         """A view: what is drawn on it appears here, and is cut off at its edges."""
         view, x, y = copy(self), max(x, 0), max(y, 0)
         box = np.s_[y : y + max(height, 0), x : x + max(width, 0)]

@@ -20,7 +20,7 @@ def mix(first: ArrayLike, second: ArrayLike, share: ArrayLike) -> Colors:
     """`first` with `share` of `second` in it."""
     mixed = np.int64(0)
     for shift in (16, 8, 0):
-        a, b = np.right_shift(first, shift) & 255, np.right_shift(second, shift) & 255
+        a, b = np.asarray(first) >> shift & 255, np.asarray(second) >> shift & 255
         mixed = mixed | np.rint(a + (b - a) * np.asarray(share)).astype(np.int64) << shift
     return np.asarray(mixed)
 
@@ -55,7 +55,7 @@ class ColorScale:
     high: float
 
     @classmethod
-    def fitting(cls, values: Array, limits: Range | None) -> "ColorScale":
+    def fitting(cls, values: Array, limits: Range | None) -> ColorScale:
         if limits and np.isfinite(limits).all() and limits[0] < limits[1]:
             return cls(*limits)
         finite = values[np.isfinite(values)]
