@@ -12,9 +12,9 @@ from anki.collection import Collection as AnkiCollection
 from benchmarks.large import large_home
 from benchmarks.measure import FLASHNN, Row, Terminal, medians, run
 from benchmarks.transfer import anki_collection, empty_folder
-from flashnn.home import Home
 from flashnn.store.collection import Collection, open_collection
 from flashnn.store.search.finding import CACHE_FILE, Search
+from flashnn.system.home import Home
 
 # Each reads the same in Anki, which by default heeds accents and so has less to do.
 QUERIES = {

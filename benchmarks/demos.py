@@ -22,7 +22,7 @@ from benchmarks.measure import Row
 from flashnn.demos import presets, registry
 from flashnn.demos.knobs import knobs_of
 from flashnn.demos.playback import Playback
-from flashnn.errors import FlashnnError
+from flashnn.system.errors import FlashnnError
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.demo import DemoScreen
 from flashnn.ui.widgets.demo.knob_bar import KnobBar

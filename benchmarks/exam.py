@@ -17,7 +17,7 @@ from flashnn.memory.exam.priorities import Cards, priorities
 from flashnn.memory.exam.rehearsal import Learner, ordinary, rehearse
 from flashnn.memory.exam.steps import with_one_step
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 CARDS, DAYS = 300, 21
 SEEDS = range(1000, 1100)  # the policy was tuned on seeds below 100

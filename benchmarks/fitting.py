@@ -15,7 +15,7 @@ from benchmarks.transfer import anki_collection
 ROUNDS = 3
 OWN_FIGURES = """
 import pathlib, sys, time
-from flashnn.home import Home
+from flashnn.system.home import Home
 from flashnn.practice.statistics.period import period_of
 from flashnn.store.cards import EVERYTHING
 from flashnn.store.collection import open_collection

@@ -18,9 +18,9 @@ from flashnn.cards.card import cards_of
 from flashnn.cards.deck import read_deck
 from flashnn.cards.note import CardError, Note
 from flashnn.cards.writer import write_note
-from flashnn.home import Home, bundled
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
+from flashnn.system.home import Home, bundled
 
 Decks = list[list[Note]]
 OTHER_WORDS = ("roughly", "in short", "here", "as a rule", "so to speak", "notably", "really")

@@ -7,11 +7,11 @@ from random import Random
 
 import numpy as np
 
-from flashnn.home import Home
 from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.store import log
 from flashnn.store.collection import open_collection
 from flashnn.store.database import transaction
+from flashnn.system.home import Home
 
 CARDS = 100_000
 REVIEWS_EACH = 10

@@ -11,10 +11,10 @@ from random import Random
 from benchmarks.large import CARDS, cached, large_home
 from benchmarks.measure import FLASHNN, Row, launch, medians
 from benchmarks.study import FIRST_CARD, STUDY
-from flashnn.home import Home
 from flashnn.practice.quiz.options import wrong_options
 from flashnn.store.cards import load_cards
 from flashnn.store.collection import open_collection
+from flashnn.system.home import Home
 
 
 def rows(scratch: Path) -> Iterator[Row]:

@@ -16,9 +16,9 @@ from subprocess import DEVNULL, Popen
 
 from benchmarks.large import CARDS, REVIEWS_EACH
 from benchmarks.measure import FLASHNN, Cost, Row, environment, run
-from flashnn.home import Home
 from flashnn.store.locks import exclusive
 from flashnn.store.log import count_answers
+from flashnn.system.home import Home
 
 ROUNDS = 7
 

@@ -12,11 +12,11 @@ from random import Random
 from make_gallery import picture
 from PIL import Image
 
-from flashnn.home import Home
 from flashnn.memory.progress import Rating
 from flashnn.practice.study import Study
 from flashnn.store.cards import EVERYTHING, list_cards
 from flashnn.store.collection import open_collection
+from flashnn.system.home import Home
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen
 from flashnn.ui.study import StudyScreen

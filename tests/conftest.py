@@ -11,9 +11,9 @@ from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from flashnn.cli import main, opening
-from flashnn.home import Home
 from flashnn.store.collection import open_collection
 from flashnn.store.database import connect
+from flashnn.system.home import Home
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

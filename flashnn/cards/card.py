@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from flashnn.cards import gaps, lists
 from flashnn.cards.lists import paragraphs
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.cards.note import CardError, Note
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
 
 
 class Kind(StrEnum):
@@ -23,7 +23,7 @@ class Kind(StrEnum):
 
 
 class Faces(NamedTuple):
-    """Markdown for the renderer, with any gap between the characters of `flashnn.marks`."""
+    """Markdown for the renderer, with any gap between the characters of `flashnn.cards.marks`."""
 
     front: str
     back: str

@@ -6,12 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+lazy import yaml
+
 from flashnn.cards.card import Card, cards_of
 from flashnn.cards.fences import find_fences
 from flashnn.cards.note import CardError
 from flashnn.cards.reader import Section, parse_note, scan
-from flashnn.errors import FlashnnError
-from flashnn.files import read_text
+from flashnn.system.errors import FlashnnError
+from flashnn.system.files import read_text
 
 MAX_FRONT_MATTER = 20_000
 
@@ -76,8 +78,6 @@ def clean_topic(name: str) -> str:
 
 
 def front_matter_for(topic: str, aliases: Iterable[str] = (), order: float | None = None) -> str:
-    import yaml
-
     fields = {"topic": topic, "aliases": list(aliases) or None, "order": order}
     given = {key: value for key, value in fields.items() if value is not None}
     return f"---\n{yaml.safe_dump(given, allow_unicode=True, sort_keys=False, width=10_000)}---\n"
@@ -89,8 +89,6 @@ def without_front_matter(text: str) -> str:
 
 
 def _read_front_matter(text: str, deck: Deck) -> None:
-    import yaml
-
     if len(text) > MAX_FRONT_MATTER:
         message = f"the front matter is longer than {MAX_FRONT_MATTER:,} characters"
         deck.problems.append(Problem(1, message))

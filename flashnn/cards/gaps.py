@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from flashnn.cards.fences import find_fences
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
 from flashnn.cards.note import CardError
-from flashnn.marks import GAP_CLOSE, GAP_OPEN
 
 MAX_GAPS = 1000
 MAX_NESTING = 20

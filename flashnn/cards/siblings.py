@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from flashnn.cards import gaps
 from flashnn.cards.card import Card, Kind, cloze_of
+lazy from flashnn.cards.likeness import only_typos, similarity
 
 CONTEXT = 30  # characters on each side that tell a gap from another with the same text
 _SEPARATOR = "\x1f"
@@ -49,8 +50,6 @@ def _moved(old: str, new: str) -> bool:
 
 
 def _score(old: str, new: str) -> float:
-    from flashnn.cards.likeness import only_typos, similarity
-
     if _SEPARATOR not in old or _SEPARATOR not in new:
         return float(old == new)
     (was, was_before, was_after), (now, before, after) = (x.split(_SEPARATOR) for x in (old, new))

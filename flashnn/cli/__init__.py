@@ -11,8 +11,10 @@ import click
 
 from flashnn import __version__
 from flashnn.cli.output import warn
-from flashnn.errors import UsageError
-from flashnn.failures import EXPLAINED, explain
+from flashnn.system.errors import EXPLAINED, UsageError, explain, is_damage
+from flashnn.system.home import find_home
+lazy from flashnn.cli.home import open_home
+lazy from flashnn.store.damage import damage_seen
 
 COMMANDS = (
     "study",
@@ -56,8 +58,6 @@ class LazyGroup(click.Group):
 def flashnn(ctx: click.Context) -> None:
     """Learn neural networks from flashcards. With no command, opens the home screen."""
     if ctx.invoked_subcommand is None:
-        from flashnn.cli.home import open_home
-
         open_home()
 
 
@@ -77,5 +77,5 @@ def main() -> None:
     try:
         flashnn(prog_name="flashnn")
     except EXPLAINED as error:
-        warn(f"flashnn: {explain(error)}")
+        warn(f"flashnn: {damage_seen(find_home()) if is_damage(error) else explain(error)}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -3,8 +3,14 @@ import click
 from flashnn.cli.completion import complete_demos, complete_topics
 from flashnn.cli.opening import opened
 from flashnn.cli.output import has_terminal, json_option, print_json, say
-from flashnn.errors import UsageError
-from flashnn.text import plural
+from flashnn.system.errors import UsageError
+from flashnn.system.text import plural
+lazy from flashnn.authoring.editing import add_card
+lazy from flashnn.cards.note import Note
+lazy from flashnn.cards.writer import write_note
+lazy from flashnn.demos.presets import check_preset
+lazy from flashnn.ui.app import FlashnnApp
+lazy from flashnn.ui.card_form import AddForm
 
 
 @click.command("add")
@@ -32,10 +38,6 @@ def command(
 
     For example: flashnn add "What is an epoch?" "One pass over the data." --topic basics
     """
-    from flashnn.cards.note import Note
-    from flashnn.cards.writer import write_note
-    from flashnn.practice.editing import add_card
-
     rest = iter(sides)
     question = next(rest, None) if front is None else front
     answer = next(rest, "") if back is None else back
@@ -47,9 +49,6 @@ def command(
     note = Note(question or "", answer, demo, tags=tags, accept=accept, reverse=reverse)
     collection = opened()
     if question is None:
-        from flashnn.ui.app import FlashnnApp
-        from flashnn.ui.card_form import AddForm
-
         form = AddForm(collection, topic, note)
         FlashnnApp(lambda: form, collection.settings.theme).run()
         say(form.notice or "No card was added.")
@@ -69,8 +68,5 @@ def command(
 
 
 def _check_demo(demo: str) -> None:
-    if demo:
-        from flashnn.demos.presets import check_preset
-
-        if problems := check_preset(demo):
-            raise UsageError(f"--demo: {problems[0]}")
+    if demo and (problems := check_preset(demo)):
+        raise UsageError(f"--demo: {problems[0]}")

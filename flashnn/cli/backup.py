@@ -6,10 +6,13 @@ from pathlib import Path
 import click
 
 from flashnn.cli.output import json_option, print_json, say
-from flashnn.errors import UsageError
-from flashnn.home import Home, find_home
 from flashnn.store.backups.archive import Backup
 from flashnn.store.backups.catalog import Reason, free_path, list_backups, reason_of
+from flashnn.system.errors import UsageError
+from flashnn.system.home import Home, find_home
+lazy from flashnn.store.backups.making import back_up
+lazy from flashnn.store.database import connect
+lazy from flashnn.store.locks import exclusive
 
 list_option = click.option("--list", "listing", is_flag=True, help="List the backups.")
 
@@ -24,10 +27,6 @@ def command(place: str | None, listing: bool, as_json: bool) -> None:
     It goes to backups/ in the home, beside the automatic ones. Name a file or folder, perhaps on
     another disk, for a backup that also holds every picture and sound.
     """
-    from flashnn.store.backups.making import back_up
-    from flashnn.store.database import connect
-    from flashnn.store.locks import exclusive
-
     home, now = find_home(), time.time()
     if listing:
         print_backups(home, as_json)

@@ -4,7 +4,8 @@ from flashnn.cli.opening import opened
 from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say, warn
 from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
-from flashnn.practice.listing import CardRows, headline
+from flashnn.practice.listing import headline
+from flashnn.store.card_values import CardRows
 from flashnn.store.cards import list_cards
 from flashnn.store.search.query import no_match_text
 

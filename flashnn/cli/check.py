@@ -3,15 +3,15 @@ from pathlib import Path
 
 import click
 
+from flashnn.authoring.check import check_deck
 from flashnn.cards.deck import read_deck
 from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cli.output import json_option, print_json, say, warn
-from flashnn.config import load_settings
-from flashnn.home import find_home
-from flashnn.parallel import in_parallel
-from flashnn.practice.check import check_deck
 from flashnn.store.deck_files import find_deck_files, markdown_files, missing_folders
-from flashnn.text import plural
+from flashnn.system.home import find_home
+from flashnn.system.parallel import in_parallel
+from flashnn.system.settings import load_settings
+from flashnn.system.text import plural
 
 
 @click.command("check")

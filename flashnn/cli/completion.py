@@ -4,6 +4,12 @@ import os
 import re
 
 import click
+lazy from click.shell_completion import shell_complete
+
+lazy from flashnn.demos.registry import listings
+lazy from flashnn.store.topic_names import topic_names
+lazy from flashnn.system.home import find_home
+lazy from flashnn.system.text import inert
 
 SHELLS = ("bash", "zsh", "fish")
 
@@ -19,16 +25,10 @@ def command(ctx: click.Context, shell: str) -> None:
     zsh, in ~/.zshrc:      eval "$(flashnn completion zsh)"
     fish, in config.fish:  flashnn completion fish | source
     """
-    from click.shell_completion import shell_complete
-
     shell_complete(ctx.find_root().command, {}, "flashnn", "_FLASHNN_COMPLETE", f"{shell}_source")
 
 
 def complete_topics(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from flashnn.home import find_home
-    from flashnn.store.topic_names import topic_names
-    from flashnn.text import inert
-
     names = (name for name in topic_names(find_home()) if name == inert(name))
     found = [name for name in names if name.casefold().startswith(typed.casefold())]
     return _for_bash(found) if os.environ.get("_FLASHNN_COMPLETE") == "bash_complete" else found
@@ -43,6 +43,4 @@ def _for_bash(names: list[str]) -> list[str]:
 
 
 def complete_demos(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
-    from flashnn.demos.registry import listings
-
     return [name for name in listings() if name.startswith(typed)]

@@ -1,15 +1,19 @@
 """`flashnn demo`: the gallery, one demo, or their results as text or JSON."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from flashnn.cli.completion import complete_demos
 from flashnn.cli.output import has_terminal, json_option, print_json, say, warn
-from flashnn.errors import UsageError
-
-if TYPE_CHECKING:
-    from flashnn.demos.demo import Setup
+from flashnn.system.errors import UsageError
+lazy from flashnn.demos import presets, registry, report
+lazy from flashnn.demos.demo import Setup
+lazy from flashnn.system.home import find_home
+lazy from flashnn.system.settings import load_settings
+lazy from flashnn.ui.app import FlashnnApp
+lazy from flashnn.ui.demo import DemoScreen
+lazy from flashnn.ui.gallery import GalleryScreen
 
 
 @click.command("demo")
@@ -25,8 +29,6 @@ def command(
 
     For example: flashnn demo slope x=3
     """
-    from flashnn.demos import presets, report
-
     on_screen = has_terminal() and not (plain or as_json or as_list)
     if name is not None and "=" in name:
         raise UsageError("Name the demo before its knobs, as in `flashnn demo slope x=3`.")
@@ -42,8 +44,6 @@ def command(
 
 
 def _list(only: Setup | None, as_json: bool) -> None:
-    from flashnn.demos import presets, registry, report
-
     demos, problems = ({}, []) if only else registry.load_all()
     for problem in problems:
         warn(problem)
@@ -67,12 +67,6 @@ def _details(entry: dict[str, Any]) -> list[str]:
 
 
 def _open(setup: Setup | None) -> None:
-    from flashnn.config import load_settings
-    from flashnn.home import find_home
-    from flashnn.ui.app import FlashnnApp
-    from flashnn.ui.demo import DemoScreen
-    from flashnn.ui.gallery import GalleryScreen
-
     if setup:
         setup.start()  # a demo that cannot run says so before the screen opens
     theme = load_settings(find_home()).theme

@@ -1,18 +1,15 @@
 import time
 from datetime import date
-from typing import TYPE_CHECKING
 
 import click
 
 from flashnn.cli.opening import opened
 from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say
-from flashnn.errors import UsageError
 from flashnn.practice.exam import plans as exam_plans
 from flashnn.store.exams import Plan, standing_plans
-
-if TYPE_CHECKING:
-    from flashnn.practice.exam.report import Report
+from flashnn.system.errors import UsageError
+lazy from flashnn.practice.exam.report import Report, outlook_text, percent, report_on, warnings_of
 
 
 @click.command("exam")
@@ -51,8 +48,6 @@ def command(
     else:
         plans = standing_plans(collection.db, today)
 
-    from flashnn.practice.exam.report import report_on
-
     reports = [report_on(collection, plan, now) for plan in plans]
     if as_json:
         print_json(_report_json(reports[0]) if words else list(map(_report_json, reports)))
@@ -64,8 +59,6 @@ def command(
 
 
 def _report_text(report: Report, today: int) -> str:
-    from flashnn.practice.exam.report import outlook_text, percent, warnings_of
-
     lines = [f"Exam on {exam_plans.plan_text(report.plan, today)}"]
     if report.topics:
         lines += ["", "Predicted recall on the day:", "   cards     new  with plan  without  topic"]

@@ -7,9 +7,9 @@ from flashnn.cli.opening import opened
 from flashnn.cli.options import topic_option
 from flashnn.cli.output import json_option, print_json, say
 from flashnn.cli.stopping import stoppable
-from flashnn.practice.exporting import export_cards
 from flashnn.store.topics import scope_of
-from flashnn.text import plural
+from flashnn.system.text import plural
+from flashnn.transfer.exporting import export_cards
 
 
 @click.command("export")

@@ -6,14 +6,13 @@ from flashnn.cli.opening import opened
 from flashnn.cli.output import has_terminal, say
 from flashnn.cli.topics import print_topics
 from flashnn.store.topics import list_topics
+lazy from flashnn.ui.app import FlashnnApp
+lazy from flashnn.ui.home import HomeScreen
 
 
 def open_home() -> None:
     collection = opened()
     if has_terminal():
-        from flashnn.ui.app import FlashnnApp
-        from flashnn.ui.home import HomeScreen
-
         FlashnnApp(lambda: HomeScreen(collection), collection.settings.theme).run()
     else:
         print_topics(list_topics(collection.db, collection.day(time.time())))

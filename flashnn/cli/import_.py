@@ -3,18 +3,22 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+lazy from threading import Timer
 
 import click
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from flashnn.cli.opening import opened
 from flashnn.cli.output import json_option, print_json, say
 from flashnn.cli.stopping import stoppable
-from flashnn.errors import FlashnnError
 from flashnn.formats.registry import FORMATS
 from flashnn.formats.source import Options
-from flashnn.practice.importing.importer import STOPPED, OnProgress, Request, import_files
-from flashnn.practice.importing.report import Report
-from flashnn.text import inert
+from flashnn.system.errors import FlashnnError
+from flashnn.system.text import inert
+from flashnn.transfer.importing.importer import STOPPED, OnProgress, Request, import_files
+from flashnn.transfer.importing.report import Report
+lazy from flashnn.render.markdown import one_line
 
 PREVIEWED_CARDS = 200
 QUIET_SECONDS = 0.3  # a quicker import shows no bar
@@ -64,8 +68,6 @@ def command(
 
 def _tell(report: Report) -> None:
     if report.preview:
-        from flashnn.render.markdown import one_line
-
         for topic, card in report.preview[:PREVIEWED_CARDS]:
             say(f"{topic}: {one_line(card.front)}\n    {one_line(card.back)}")
         if (more := len(report.preview) - PREVIEWED_CARDS) > 0:
@@ -80,11 +82,6 @@ def _progress_bar() -> Iterator[OnProgress]:
     if not sys.stderr.isatty():
         yield lambda doing, done: None
         return
-    from threading import Timer
-
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-
     columns = (BarColumn(24), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
     bar = Progress(*columns, console=Console(stderr=True), transient=True)
     task = bar.add_task("Importing", total=1)

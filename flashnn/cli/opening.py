@@ -5,11 +5,12 @@ from contextlib import closing
 import click
 
 from flashnn.cli.output import warn
-from flashnn.home import Home, find_home
 from flashnn.store.backups.automatic import backing_up, last_failure
 from flashnn.store.collection import Collection, open_collection
 from flashnn.store.deck_files import missing_folders, path_of
 from flashnn.store.topics import deck_problems
+from flashnn.system.home import Home, find_home
+lazy from flashnn.store.damage import way_back
 
 LISTED_PROBLEMS = 10
 
@@ -34,8 +35,6 @@ def opened() -> Collection:
 
 
 def _mention_lost_database(home: Home) -> None:
-    if not home.database.exists() and home.backups.exists() and not home.restore_plan.exists():
-        from flashnn.store.damage import way_back
-
-        if way_out := way_back(home):
-            warn(f"{home.database} is missing, so every card starts as new. {way_out}")
+    lost = not home.database.exists() and home.backups.exists() and not home.restore_plan.exists()
+    if lost and (way_out := way_back(home)):
+        warn(f"{home.database} is missing, so every card starts as new. {way_out}")

@@ -4,6 +4,8 @@ import click
 
 from flashnn.cli.opening import opened
 from flashnn.cli.output import json_option, print_json, say
+lazy from flashnn.practice.optimizing import fit_to_learner, revert
+lazy from flashnn.practice.rescheduling import moved_text, reschedule
 
 
 @click.command("optimize")
@@ -12,9 +14,6 @@ from flashnn.cli.output import json_option, print_json, say
 @json_option
 def command(back: bool, move: bool, as_json: bool) -> None:
     """Fit the scheduler to your reviews."""
-    from flashnn.practice.optimizing import fit_to_learner, revert
-    from flashnn.practice.rescheduling import moved_text, reschedule
-
     collection, now = opened(), time.time()
     fit = revert(collection.db) if back else fit_to_learner(collection.db)
     moved = reschedule(collection, now) if move else []

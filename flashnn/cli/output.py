@@ -9,7 +9,7 @@ from typing import TextIO
 
 import click
 
-from flashnn.text import inert
+from flashnn.system.text import inert
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 

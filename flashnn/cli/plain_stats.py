@@ -8,8 +8,8 @@ from flashnn.practice.statistics.costs import Costs
 from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Period
 from flashnn.practice.wording import day_text
-from flashnn.settings import Settings
-from flashnn.text import plural
+from flashnn.system.settings import Settings
+from flashnn.system.text import plural
 
 RECENT = 7  # days, and quizzes
 MOST_TOPICS = 40

@@ -3,8 +3,6 @@
 import time
 
 from flashnn.cli.output import ask, has_terminal, say
-from flashnn.errors import FlashnnError
-from flashnn.failures import explain
 from flashnn.memory.progress import Rating
 from flashnn.practice.autofit import fit_notice, start_if_due
 from flashnn.practice.drill import drill_weak_cards
@@ -13,6 +11,10 @@ from flashnn.practice.study import Study
 from flashnn.practice.summary import outlook, session_text
 from flashnn.render.markdown import plain
 from flashnn.store.deck_files import path_of
+from flashnn.system.errors import FlashnnError, explain
+lazy from flashnn.authoring.outside_editor import chosen_editor, edit_outside
+lazy from flashnn.demos.presets import describe, suggest
+lazy from flashnn.render.media import media_in, open_media
 
 KEYS = (
     "Enter shows the answer, and then means Good. 1 Again, 2 Hard, 3 Good, 4 Easy. "
@@ -78,8 +80,6 @@ def _ask_card(session: Session, shown: Shown) -> bool:
 
 
 def _edit(session: Session, shown: Shown) -> None:
-    from flashnn.practice.outside_editor import chosen_editor, edit_outside
-
     if not chosen_editor() and not has_terminal():
         say("Without a terminal, set VISUAL or EDITOR to edit a card.")
         return
@@ -91,8 +91,6 @@ def _edit(session: Session, shown: Shown) -> None:
 
 
 def _open_media(session: Session, shown: Shown, revealed: bool) -> None:
-    from flashnn.render.media import media_in, open_media
-
     folder = path_of(shown.stored.deck_key, session.collection.home).parent
     found = media_in("\n\n".join(shown.faces[:2][: 1 + revealed]), folder)
     if len(found) > 1:
@@ -108,8 +106,6 @@ def _open_media(session: Session, shown: Shown, revealed: bool) -> None:
 
 
 def say_demo(spec: str, look: str, card_text: str) -> None:
-    from flashnn.demos.presets import describe, suggest
-
     try:
         if spec:
             say(f"{describe(spec)}\n{look}".rstrip())

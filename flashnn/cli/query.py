@@ -8,6 +8,7 @@ import click
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
 from flashnn.store.topics import scope_of
+lazy from flashnn.store.search.finding import Search
 
 QUERY_HELP = (
     'QUERY is made of words, "phrases", topic:NAME, tag:NAME, is:due, is:new, is:suspended and '
@@ -44,7 +45,5 @@ def chosen_scope(collection: Collection, query: Sequence[str], topics: Sequence[
     scope = scope_of(collection.db, topics)
     if not query:
         return scope
-    from flashnn.store.search.finding import Search
-
     found = Search(collection).find(" ".join(query), time.time())
     return scope._replace(card_ids=frozenset(found.tolist()))

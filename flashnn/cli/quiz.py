@@ -6,9 +6,13 @@ import click
 from flashnn.cli.opening import opened
 from flashnn.cli.options import plain_option, topic_option
 from flashnn.cli.output import has_terminal, say
-from flashnn.errors import UsageError
 from flashnn.practice.quiz.quiz import QUESTIONS, start_quiz
 from flashnn.store.topics import scope_of
+from flashnn.system.errors import UsageError
+lazy from flashnn.cli.plain_quiz import quiz_plainly
+lazy from flashnn.practice.quiz.score import summary_lines
+lazy from flashnn.ui.app import FlashnnApp
+lazy from flashnn.ui.quiz.screen import QuizScreen
 
 MOST_MINUTES = 24 * 60
 
@@ -44,15 +48,8 @@ def command(
     scope = scope_of(collection.db, topics)
     quiz = start_quiz(collection, scope, seed, time.time(), count=count, exam=exam, minutes=minutes)
     if plain or not has_terminal():
-        from flashnn.cli.plain_quiz import quiz_plainly
-
         quiz_plainly(quiz)
         return
-    from flashnn.ui.app import FlashnnApp
-    from flashnn.ui.quiz.screen import QuizScreen
-
     FlashnnApp(lambda: QuizScreen(quiz), collection.settings.theme).run()
     if quiz.results:
-        from flashnn.practice.quiz.score import summary_lines
-
         say("\n".join(summary_lines(quiz)))

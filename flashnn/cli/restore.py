@@ -4,11 +4,11 @@ import click
 
 from flashnn.cli.backup import described, list_option, print_backups
 from flashnn.cli.output import json_option, print_json, say
-from flashnn.home import find_home
 from flashnn.store.backups.archive import DECKS
 from flashnn.store.backups.catalog import find_backup
 from flashnn.store.backups.restoring import PARTS, restore
-from flashnn.text import plural
+from flashnn.system.home import find_home
+from flashnn.system.text import plural
 
 
 @click.command("restore")

@@ -2,6 +2,8 @@ import shutil
 import sys
 
 import click
+lazy from rich.console import Console
+lazy from rich.text import Text
 
 from flashnn.cli.opening import opened
 from flashnn.cli.options import plain_option, topic_option
@@ -11,7 +13,9 @@ from flashnn.store.cards import StoredCard, list_cards
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
 from flashnn.store.search.query import no_match_text
-from flashnn.text import inert
+from flashnn.system.text import inert
+lazy from flashnn.render.markdown import plain, render
+lazy from flashnn.store.card_values import CardRows
 
 WIDEST = 88
 
@@ -34,27 +38,17 @@ def command(query: tuple[str, ...], topics: tuple[str, ...], plain: bool, as_jso
 
 
 def _print_rows(collection: Collection, cards: list[StoredCard]) -> None:
-    from flashnn.practice.listing import CardRows
-    from flashnn.render.markdown import plain
-
     rows = map(CardRows(collection).row, cards)
     print_json([r | {"front_text": plain(r["front"]), "back_text": plain(r["back"])} for r in rows])
 
 
 def _print_plainly(collection: Collection, cards: list[StoredCard]) -> None:
-    from flashnn.render.markdown import plain
-
     for stored in cards:
         front, back, _ = stored.card.faces()
         say(f"[{_heading(collection, stored)}]\n{plain(front)}\nAnswer: {plain(back)}\n")
 
 
 def _print_drawn(collection: Collection, cards: list[StoredCard]) -> None:
-    from rich.console import Console
-    from rich.text import Text
-
-    from flashnn.render.markdown import render
-
     width, dark = (
         min(shutil.get_terminal_size().columns, WIDEST),
         collection.settings.theme == "dark",

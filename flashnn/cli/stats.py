@@ -5,8 +5,15 @@ import click
 from flashnn.cli.opening import opened
 from flashnn.cli.options import plain_option, topic_option
 from flashnn.cli.output import has_terminal, json_option, print_json, say
-from flashnn.errors import UsageError
 from flashnn.store.topics import scope_of
+from flashnn.system.errors import UsageError
+lazy from flashnn.cli.plain_stats import statistics_text
+lazy from flashnn.practice.statistics.costs import costs_of
+lazy from flashnn.practice.statistics.lifetime import lifetime_of
+lazy from flashnn.practice.statistics.period import period_of
+lazy from flashnn.practice.statistics.report import report
+lazy from flashnn.ui.app import FlashnnApp
+lazy from flashnn.ui.statistics.screen import StatisticsScreen
 
 
 @click.command("stats")
@@ -32,23 +39,13 @@ def command(
     collection = opened()
     scope = scope_of(collection.db, topics)
     if has_terminal() and not (plain or as_json):
-        from flashnn.ui.app import FlashnnApp
-        from flashnn.ui.statistics.screen import StatisticsScreen
-
         screen = StatisticsScreen(collection, topics, days, retentions)
         FlashnnApp(lambda: screen, collection.settings.theme).run()
         return
-    from flashnn.practice.statistics.costs import costs_of
-    from flashnn.practice.statistics.lifetime import lifetime_of
-    from flashnn.practice.statistics.period import period_of
-    from flashnn.practice.statistics.report import report
-
     period = period_of(collection, scope, time.time(), days)
     lifetime = lifetime_of(collection, scope, period.days)
     costs = costs_of(collection, period, retentions)
     if as_json:
         print_json(report(period, lifetime, costs, collection.settings.desired_retention))
     else:
-        from flashnn.cli.plain_stats import statistics_text
-
         say(statistics_text(period, lifetime, costs, collection.settings))

@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from flashnn.errors import FlashnnError
+from flashnn.system.errors import FlashnnError
 
 # Ctrl+C, `kill` and a closed terminal
 _SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]

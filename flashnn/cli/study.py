@@ -4,9 +4,15 @@ from flashnn.cli.opening import opened
 from flashnn.cli.options import plain_option, topic_option
 from flashnn.cli.output import has_terminal, say
 from flashnn.cli.query import QUERY_HELP, QueryCommand, chosen_scope, query_argument
-from flashnn.errors import FlashnnError
 from flashnn.practice.session import Session
 from flashnn.practice.study import Study
+from flashnn.system.errors import FlashnnError
+lazy from flashnn.cli.plain_study import study_plainly
+lazy from flashnn.practice.drill import Drill
+lazy from flashnn.practice.summary import session_text
+lazy from flashnn.store.cards import list_cards
+lazy from flashnn.ui.app import FlashnnApp
+lazy from flashnn.ui.study import StudyScreen
 
 
 @click.command("study", cls=QueryCommand, epilog=QUERY_HELP)
@@ -24,20 +30,10 @@ def command(query: tuple[str, ...], topics: tuple[str, ...], every: bool, plain:
         raise FlashnnError(f"No card matches {' '.join(query)!r}. Try fewer words.")
     study: Session = Study(collection, scope)
     if every:
-        from flashnn.practice.drill import Drill
-        from flashnn.store.cards import list_cards
-
         study = Drill(collection, scope, [card.id for card in list_cards(collection.db, scope)])
     if plain or not has_terminal():
-        from flashnn.cli.plain_study import study_plainly
-
         study_plainly(study)
         return
-    from flashnn.ui.app import FlashnnApp
-    from flashnn.ui.study import StudyScreen
-
     FlashnnApp(lambda: StudyScreen(study, study.problems_notice()), collection.settings.theme).run()
     if study.answers:
-        from flashnn.practice.summary import session_text
-
         say(session_text(study.answers))

@@ -10,7 +10,7 @@ import numpy as np
 from flashnn.demos import Value
 from flashnn.demos.frame import Claim, Frame
 from flashnn.demos.knobs import Knobs, read_knobs
-from flashnn.errors import FlashnnError
+from flashnn.system.errors import FlashnnError
 
 NO_CLAIM = "None of this lesson's claims applies to these knobs."
 

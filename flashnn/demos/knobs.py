@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from flashnn.demos import Value
-from flashnn.errors import UsageError, did_you_mean
+from flashnn.system.errors import UsageError, did_you_mean
 
 LOG_STOPS = (1, 1.5, 2, 3, 5, 7)  # in each decade
 MAX_TEXT = 300

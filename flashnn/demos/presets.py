@@ -11,7 +11,7 @@ from flashnn.demos import Value, registry
 from flashnn.demos.demo import NO_CLAIM, Demo, Setup
 from flashnn.demos.knobs import Knobs, read_knobs
 from flashnn.demos.report import as_text
-from flashnn.errors import FlashnnError, UsageError, did_you_mean
+from flashnn.system.errors import FlashnnError, UsageError, did_you_mean
 
 MAX_SPEC = 2000
 

@@ -4,12 +4,9 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from flashnn.errors import FlashnnError, UsageError, did_you_mean
-
-if TYPE_CHECKING:
-    from flashnn.demos.demo import Demo
+from flashnn.system.errors import FlashnnError, UsageError, did_you_mean
+lazy from flashnn.demos.demo import Demo
 
 ENTRY_POINT_GROUP = "flashnn.demos"
 TOPICS = (  # the folders that hold demos, in the order of a course
@@ -38,8 +35,6 @@ def listings() -> dict[str, Listing]:
 
 
 def load(name: str) -> Demo:
-    from flashnn.demos.demo import Demo  # completing a name in the shell needs no NumPy
-
     if name not in listings():
         hint = did_you_mean(name, listings()) or " `flashnn demo --list` names them all."
         raise UsageError(f"There is no demo {name[:40]!r}.{hint}")

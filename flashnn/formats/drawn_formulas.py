@@ -3,6 +3,8 @@
 import re
 from html import escape
 
+lazy from flashnn.formats.mathml import latex_of
+
 _DRAWN = re.compile(
     r"""<(math(?=[\s>])|mjx-container|script(?=[^<>]*\stype=["']?math/tex)"""
     r"""|span(?=[^<>]*\sclass=["']katex(?:-display)?["' ])"""
@@ -48,8 +50,6 @@ def _end_of(html: str, start: re.Match[str]) -> int | None:
 
 
 def _undrawn(element: str) -> str:
-    from flashnn.formats.mathml import latex_of
-
     if element.startswith("<script"):
         latex = escape(element.partition(">")[2].removesuffix("</script>"))
     elif source := _ITS_LATEX.search(element):

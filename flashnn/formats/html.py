@@ -7,7 +7,8 @@ from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from flashnn.errors import FlashnnError
+lazy import html_to_markdown as library
+
 from flashnn.formats.escaping import escape_line_starts, escape_plain, escaper
 from flashnn.formats.html_styles import SIGNS, closer_of, styled
 from flashnn.formats.html_tags import (
@@ -21,6 +22,7 @@ from flashnn.formats.html_tags import (
 )
 from flashnn.formats.links import link_to
 from flashnn.formats.web_pages import plain_html
+from flashnn.system.errors import FlashnnError
 
 MAX_CHARACTERS = 5_000_000
 
@@ -258,8 +260,6 @@ def _lines(text: str) -> str:
 
 @cache
 def _converter(hidden: bool) -> Callable[[str], str]:
-    import html_to_markdown as library
-
     # Each option that is left as a word would be looked up anew at every call.
     options = library.ConversionOptions(
         bullets="-",

@@ -3,7 +3,7 @@
 import re
 from unicodedata import normalize
 
-from flashnn.files import is_passed_over
+from flashnn.system.files import is_passed_over
 
 MAX_DEPTH = 8  # folders; a deeper topic is named in the front matter
 

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import Protocol, cast
 
-from flashnn.errors import FlashnnError, UsageError, did_you_mean
 from flashnn.formats.source import Claim, Options, Source, SourceFile
+from flashnn.system.errors import FlashnnError, UsageError, did_you_mean
 
 # The name for `--format` and the report, and the reader's module in this package.
 FORMATS = {

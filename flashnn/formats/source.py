@@ -20,20 +20,17 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+lazy from concurrent.futures import Future
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from flashnn.cards.note import Note
-from flashnn.files import text_and_encoding
 from flashnn.memory.progress import Phase
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
-
-    import numpy as np
-    from numpy.typing import NDArray
-
-    from flashnn.formats.written import Written
-    from flashnn.memory.replay import Entries
+from flashnn.system.files import text_and_encoding
+lazy from flashnn.formats.written import Written
+lazy from flashnn.memory.replay import Entries
 
 STABLE_ID = "anki-"  # starts the id of a note that is the same note in any file
 OWN_GUID = "flashnn"  # before its uid in hexadecimal, what Anki calls a note that was exported

@@ -4,7 +4,7 @@ from io import BufferedReader, FileIO
 from pathlib import Path
 from zipfile import ZipFile
 
-from flashnn.errors import FlashnnError
+from flashnn.system.errors import FlashnnError
 
 MAX_DIRECTORY_BYTES = 48 * 2**20  # about 900,000 of Anki's files
 

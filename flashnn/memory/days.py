@@ -1,11 +1,10 @@
 """Study days: local days that start at the rollover hour, numbered as `date.toordinal` does."""
 
 from datetime import date, datetime, time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 
 def day_start(day: int, rollover_hour: int) -> float:
@@ -23,8 +22,6 @@ def study_day(at: float, rollover_hour: int) -> int:
 
 def study_days(at: NDArray[Any], rollover_hour: int) -> NDArray[np.int64]:
     """`study_day` for an array of Unix times, in any order."""
-    import numpy as np  # kept off the path to the first card
-
     if at.size == 0:
         return np.zeros(at.shape, np.int64)
     first = study_day(float(at.min()), rollover_hour)

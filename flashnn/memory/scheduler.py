@@ -10,7 +10,7 @@ import numpy as np
 from flashnn.memory import fsrs
 from flashnn.memory.days import study_day
 from flashnn.memory.progress import Outcome, Phase, Progress, Rating
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 Load = Callable[[int, int], Mapping[int, int]]
 """The number of cards due on each day from a first to a last, both included."""

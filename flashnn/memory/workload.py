@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
 from flashnn.memory.histories import Floats
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 SIMULATED_CARDS = 8000  # more cards are sampled and fewer are repeated, so the noise stays small
 

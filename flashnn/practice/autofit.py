@@ -3,10 +3,10 @@
 import sqlite3
 from contextlib import suppress
 
-from flashnn.background import start_module
 from flashnn.store.collection import Collection
-from flashnn.store.database import recall, remember
+from flashnn.store.database import get_meta, set_meta
 from flashnn.store.log import count_entries
+from flashnn.system.background import start_module
 
 FEWEST_NEW_ENTRIES = 200
 GROWTH = 0.1
@@ -15,12 +15,12 @@ NOTICE = "Scheduling was fitted to your reviews. `flashnn optimize --revert` und
 
 
 def is_due(db: sqlite3.Connection) -> bool:
-    return count_entries(db) >= int(recall(db, "next_fit", FEWEST_NEW_ENTRIES))
+    return count_entries(db) >= int(get_meta(db, "next_fit", FEWEST_NEW_ENTRIES))
 
 
 def postpone(db: sqlite3.Connection, waits: int = 1) -> None:
     size = count_entries(db)
-    remember(db, "next_fit", size + waits * max(FEWEST_NEW_ENTRIES, int(GROWTH * size)))
+    set_meta(db, "next_fit", size + waits * max(FEWEST_NEW_ENTRIES, int(GROWTH * size)))
 
 
 def start_if_due(collection: Collection) -> None:
@@ -31,12 +31,12 @@ def start_if_due(collection: Collection) -> None:
 
 
 def set_notice(db: sqlite3.Connection, wanted: bool) -> None:
-    remember(db, "fit_notice", _last_day(db) if wanted else None)
+    set_meta(db, "fit_notice", _last_day(db) if wanted else None)
 
 
 def fit_notice(db: sqlite3.Connection) -> str:
     """A line about an automatic fit. It lapses with a later day's first answer, not by a write."""
-    fitted_on = recall(db, "fit_notice")
+    fitted_on = get_meta(db, "fit_notice")
     return NOTICE if fitted_on and fitted_on == _last_day(db) else ""
 
 

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
-from flashnn.errors import UsageError
 from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.practice.wording import undone_text
 from flashnn.store import log
 from flashnn.store.collection import Collection
 from flashnn.store.database import among, transaction
-from flashnn.text import plural
+from flashnn.system.errors import UsageError
+from flashnn.system.text import plural
 
 FURTHEST_DAYS = 36_500
 

@@ -12,7 +12,7 @@ from flashnn.practice.wording import days_text
 from flashnn.store import log
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 _ACT_NAMES = {
     Act.SUSPEND: "Suspended",

@@ -6,13 +6,13 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from flashnn.errors import FlashnnError
-from flashnn.home import Home
 from flashnn.memory.optimizer import Fit, optimize
 from flashnn.practice import autofit
-from flashnn.store.database import connect, outside_changes, recall, remember, transaction
+from flashnn.store.database import connect, get_meta, outside_changes, set_meta, transaction
 from flashnn.store.log import parameters
 from flashnn.store.memories import MemoryLog, read_memory_log, save_parameters
+from flashnn.system.errors import FlashnnError
+from flashnn.system.home import Home
 
 EARLIER = "earlier_parameters"  # those that each adopted fit replaced, oldest first
 TRIES_WITHOUT_LOCK = 3
@@ -39,7 +39,7 @@ def _fit(db: sqlite3.Connection, announce: bool) -> Fit:
     del answers
 
     def note() -> None:
-        remember(db, EARLIER, [*recall(db, EARLIER, []), log.parameters])
+        set_meta(db, EARLIER, [*get_meta(db, EARLIER, []), log.parameters])
         autofit.postpone(db)
         autofit.set_notice(db, announce)
 
@@ -55,11 +55,11 @@ def _fit(db: sqlite3.Connection, announce: bool) -> Fit:
 def revert(db: sqlite3.Connection) -> Fit:
     """Goes back to the parameters before the latest adopted fit."""
     log = read_memory_log(db)
-    if not (earlier := recall(db, EARLIER, [])):
+    if not (earlier := get_meta(db, EARLIER, [])):
         raise FlashnnError("There is no fit to take back. `flashnn optimize` makes one.")
 
     def note() -> None:
-        remember(db, EARLIER, earlier[:-1])
+        set_meta(db, EARLIER, earlier[:-1])
         autofit.postpone(db, autofit.AFTER_REVERT)
         autofit.set_notice(db, False)
 

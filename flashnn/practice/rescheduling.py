@@ -7,7 +7,7 @@ from flashnn.memory.scheduler import fitting_intervals
 from flashnn.store import log
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 # A card that was missed in a quiz keeps its place in the next session.
 _MOVABLE = f"""

@@ -14,7 +14,7 @@ from flashnn.store.cards import Scope, StoredCard
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import missing_folders
 from flashnn.store.topics import deck_problems
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 LONGEST_ANSWER_SECONDS = 120  # beyond this the learner had walked away
 

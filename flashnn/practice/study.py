@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
 
 from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress, Rating
 from flashnn.practice.queue import Left, Limits, Queue, done_today, due_cards, gather
@@ -14,9 +13,11 @@ from flashnn.store.collection import Collection
 from flashnn.store.database import outside_changes, transaction
 from flashnn.store.due import Waiting, load_by_day
 from flashnn.store.exams import standing_plans
+lazy from flashnn.memory.scheduler import outcomes
+lazy from flashnn.practice.exam.day import ExamDay
+lazy from flashnn.store.note_rows import kept_for_history
 
-if TYPE_CHECKING:
-    from flashnn.practice.exam.day import ExamDay
+type _Exams = ExamDay | None  # a dataclass would load the module to read this annotation
 
 MORE_NEW = 10
 MORE_REVIEWS = 50
@@ -26,8 +27,6 @@ def exam_day(collection: Collection, scope: Scope, now: float) -> ExamDay | None
     """None unless an exam plan covers some of the scope."""
     if not (plans := standing_plans(collection.db, collection.day(now))):
         return None
-    from flashnn.practice.exam.day import ExamDay
-
     exams = ExamDay(collection, scope, now, plans)
     return exams if exams.planned.deck_ids else None
 
@@ -35,7 +34,7 @@ def exam_day(collection: Collection, scope: Scope, now: float) -> ExamDay | None
 @dataclass
 class Study(Session):
     _queue: Queue | None = field(default=None, init=False)
-    _exams: ExamDay | None = field(default=None, init=False)
+    _exams: _Exams = field(default=None, init=False)
     _seen_changes: int = field(default=0, init=False)
     _raised_limits: dict[int, Limits] = field(default_factory=dict, init=False)  # by day
     _operations: list[int] = field(default_factory=list, init=False)
@@ -97,8 +96,6 @@ class Study(Session):
         with transaction(db):
             # Read again under the lock: another window may have answered it meanwhile.
             if not (stored := load_card(db, shown.stored.id)):
-                from flashnn.store.note_rows import kept_for_history
-
                 stored = kept_for_history(db, shown.stored)
                 self.shown = shown = shown._replace(stored=stored)
             before = stored.progress
@@ -170,8 +167,6 @@ class Study(Session):
         )
 
     def _outcomes(self, progress: Progress, now: float) -> tuple[Outcome, ...]:
-        from flashnn.memory.scheduler import outcomes  # NumPy loads after the first card
-
         return outcomes(
             progress,
             now=now,

@@ -12,7 +12,7 @@ from flashnn.practice.wording import date_text, wait_text
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
 from flashnn.store.due import first_due_day, weakest
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 
 class Outlook(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from flashnn.memory.progress import Act, Entry, Rating
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 _UNDONE = {
     Act.SUSPEND: "suspending",

@@ -9,6 +9,8 @@ from flashnn.render.inline import Pen
 from flashnn.render.media import Media
 from flashnn.render.table import table_lines
 from flashnn.render.wrap import wrap
+lazy from flashnn.render.math.formula import display, inline
+lazy from flashnn.render.picture import NotDrawn, picture_lines
 
 MAX_PICTURES = 8
 _BULLETS = "•◦▪"
@@ -82,8 +84,6 @@ class Layout:
         return lines
 
     def _display(self, latex: str, width: int) -> list[Text]:
-        from flashnn.render.math.formula import display, inline
-
         margin = "  " if width > 30 and not self.pen.plain else ""
         room = width - len(margin)
         lines = []
@@ -97,8 +97,6 @@ class Layout:
         lines: list[Text] = []
         problem = ""
         if media.kind == "picture" and media.path and self.pictures < MAX_PICTURES:
-            from flashnn.render.picture import NotDrawn, picture_lines
-
             self.pictures += 1
             try:
                 lines = picture_lines(media.path, width, self.pen.palette.paper)

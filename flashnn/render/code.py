@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from rich.cells import chop_cells
 from rich.style import Style
 from rich.text import Span, Text
+lazy from pygments.lexer import Lexer
+lazy from pygments.lexers import get_lexer_by_name
+lazy from pygments.token import Comment, Keyword, Name, Number, Operator, String
+lazy from pygments.util import ClassNotFound
 
-from flashnn.marks import unmarked
+from flashnn.cards.marks import unmarked
 from flashnn.render.inline import Pen
 from flashnn.render.palette import Palette
-
-if TYPE_CHECKING:
-    from pygments.lexer import Lexer
 
 MAX_HIGHLIGHTED = 5_000  # characters; some lexers are slow on odd input
 
@@ -39,8 +39,6 @@ def code_lines(code: str, info: str, width: int, pen: Pen) -> list[Text]:
 
 
 def _colours(code: str, language: str, palette: Palette) -> Iterator[Span]:
-    from pygments.token import Comment, Keyword, Name, Number, Operator, String
-
     if not (lexer := _lexer(language)):
         return
     styles: dict[object, Style] = {
@@ -59,9 +57,6 @@ def _colours(code: str, language: str, palette: Palette) -> Iterator[Span]:
 
 @cache
 def _lexer(language: str) -> Lexer | None:
-    from pygments.lexers import get_lexer_by_name
-    from pygments.util import ClassNotFound
-
     try:
         return get_lexer_by_name(language)
     except ClassNotFound:

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 
 _SLOT_OPEN, _SLOT_CLOSE = "\U0010fff2", "\U0010fff3"
 SLOT = re.compile(f"{_SLOT_OPEN}([0-9]{{1,6}}){_SLOT_CLOSE}")

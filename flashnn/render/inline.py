@@ -10,12 +10,14 @@ from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Text
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.formulas import SLOT, Formula, formula_in, put_back
 from flashnn.render.media import Media, named_by
 from flashnn.render.palette import Palette
 from flashnn.render.wrap import GLUE
-from flashnn.text import inert
+from flashnn.system.text import inert
+lazy from flashnn.render.math.formula import inline
+lazy from flashnn.render.math.letters import script
 
 _MARK = re.compile(f"([{GAP_OPEN}{GAP_CLOSE}])")
 _BOLD_LETTER = re.compile("([\U0001d400-\U0001d433\U0001d6a8-\U0001d6e1\U0001d7ce-\U0001d7d7])")
@@ -130,8 +132,6 @@ def _shape(style: Style | None) -> Style | None:
 
 
 def _inline_math(latex: str, width: int) -> str:
-    from flashnn.render.math.formula import inline
-
     drawn = inline(latex)
     short = cell_len(unmarked(drawn)) <= min(_UNBROKEN_FORMULA, width - 2)
     return drawn.replace(" ", GLUE) if short else drawn
@@ -146,8 +146,6 @@ def _with_scripts(tokens: list[Token]) -> Iterable[Token]:
         if token.tag not in ("sub", "sup"):
             yield token
             continue
-        from flashnn.render.math.letters import script
-
         sign = "_" if token.tag == "sub" else "^"
         if token.type == "tag_end":
             content = ")"

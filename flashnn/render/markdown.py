@@ -5,12 +5,12 @@ from pathlib import Path
 
 from rich.text import Text
 
-from flashnn.marks import unmarked
+from flashnn.cards.marks import unmarked
 from flashnn.render.blocks import Layout
 from flashnn.render.inline import Pen
 from flashnn.render.palette import DARK, LIGHT
 from flashnn.render.parse import parse
-from flashnn.text import inert
+from flashnn.system.text import inert
 
 _UNWRAPPED = 10**9
 _MARKUP = re.compile(r"[\\`*_$<&|~\r]|\]\(|!\[|^[ \t]*+(?:[-+>#=]|\d+[.)])", re.MULTILINE)

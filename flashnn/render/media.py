@@ -7,16 +7,17 @@ from itertools import product
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
+lazy import subprocess
 
 from markdown_it.token import Token
 
-from flashnn.errors import FlashnnError
-from flashnn.files import is_vault
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.formulas import Formula, put_back
 from flashnn.render.media_kinds import KINDS, is_remote
 from flashnn.render.parse import parse
-from flashnn.text import inert
+from flashnn.system.errors import FlashnnError
+from flashnn.system.files import is_vault
+from flashnn.system.text import inert
 
 _ATTACHMENTS = ("", "attachments", "assets", "images", "media")
 
@@ -75,8 +76,6 @@ def named_by(image: Token, formulas: list[Formula], folder: Path | None) -> Medi
 
 def open_media(media: Media) -> None:
     """Hands the file to the system's viewer and returns without waiting for it."""
-    import subprocess
-
     if media.remote:
         raise FlashnnError(f"flashnn fetches nothing. Save {media.name} beside the deck.")
     if media.kind == "file":

@@ -10,9 +10,9 @@ from markdown_it.rules_inline import StateInline, emphasis, strikethrough
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
 from flashnn.render.formulas import Formula, lift
-from flashnn.text import inert
+from flashnn.system.text import inert
 
 MAX_CHARACTERS = 50_000
 MAX_NESTING = 40

@@ -3,13 +3,13 @@
 import sqlite3
 from typing import NamedTuple
 
-from flashnn.config import load_settings
-from flashnn.home import Home, find_home
 from flashnn.memory.days import study_day
-from flashnn.settings import Settings
 from flashnn.store import journal
 from flashnn.store.database import connect, outside_changes, transaction
 from flashnn.store.deck_files import changes, find_deck_files
+from flashnn.system.home import Home, find_home
+from flashnn.system.settings import Settings, load_settings
+lazy from flashnn.store.indexing import index_decks
 
 
 class Collection(NamedTuple):
@@ -27,8 +27,6 @@ class Collection(NamedTuple):
         changed = changes(db, files)
         if not changed and not journal.is_pending(db):
             return False
-        from flashnn.store.indexing import index_decks
-
         with transaction(db):
             if journal.is_pending(db) or outside_changes(db) != seen:  # another window came first
                 journal.finish(db, self.home)

@@ -2,12 +2,11 @@
 
 import shlex
 import sqlite3
-from contextlib import suppress
 
-from flashnn.errors import FlashnnError
-from flashnn.home import Home
 from flashnn.store.backups.catalog import newest_good
 from flashnn.store.many_rows import cache_of
+from flashnn.system.errors import FlashnnError, is_damage
+from flashnn.system.home import Home
 
 _CHECK_KIBIBYTES = 64_000  # each row is looked up in every index, which should fit
 
@@ -31,9 +30,7 @@ def way_back(home: Home) -> str:
 
 
 def damage_seen(home: Home) -> Damaged:
-    """Leaves a mark, so that no later command writes to the pages that can still be read."""
-    with suppress(OSError):
-        home.damage_mark.touch()
+    home.mark_damaged()
     return Damaged(home)
 
 
@@ -41,11 +38,6 @@ def require_sound(db: sqlite3.Connection, home: Home) -> None:
     if not is_sound(db):
         raise Damaged(home)
     home.damage_mark.unlink(missing_ok=True)  # the user has replaced the file
-
-
-def is_damage(error: BaseException) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def is_sound(db: sqlite3.Connection) -> bool:

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from flashnn.errors import FlashnnError
-from flashnn.home import Home
 from flashnn.store.locks import BUSY_SECONDS, exclusive, shared
+from flashnn.system.errors import FlashnnError
+from flashnn.system.home import Home
+lazy from flashnn.store.backups.restoring import finish_restore
+lazy from flashnn.store.damage import require_sound
+lazy from flashnn.store.migrate import migrate
 
 REVISION = "0001"  # the newest migration; a test holds it to alembic/
 PAGE_BYTES = 16_384  # a whole collection is written and copied in a quarter of the calls
@@ -38,12 +41,8 @@ def connect(home: Home) -> sqlite3.Connection:
         db.use_lock = lock
         on_failure.callback(db.close)
         if home.damage_mark.exists():
-            from flashnn.store.damage import require_sound
-
             require_sound(db, home)
         if revision_of(db) != REVISION:
-            from flashnn.store.migrate import migrate
-
             db.execute(f"PRAGMA page_size = {PAGE_BYTES}")  # heeded only by a new file
             migrate(db, home, existed)
         _use_write_ahead_log(db)
@@ -71,8 +70,6 @@ def require_writable(home: Home) -> None:
 
 def _finish_killed_restore(home: Home) -> None:
     if home.restore_plan.parent.exists():
-        from flashnn.store.backups.restoring import finish_restore
-
         with exclusive(home.backup_lock):
             finish_restore(home)
 
@@ -113,12 +110,12 @@ def outside_changes(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA data_version").fetchone()[0])
 
 
-def recall(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
+def get_meta(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
     row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
     return json.loads(row[0]) if row else default
 
 
-def remember(db: sqlite3.Connection, key: str, value: object) -> None:
+def set_meta(db: sqlite3.Connection, key: str, value: object) -> None:
     db.execute("REPLACE INTO meta (key, value) VALUES (?, ?)", (key, json.dumps(value)))
 
 

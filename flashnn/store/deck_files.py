@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from flashnn.files import is_passed_over, is_vault
-from flashnn.home import Home, bundled
-from flashnn.settings import Settings
+from flashnn.system.files import is_passed_over, is_vault
+from flashnn.system.home import Home, bundled
+from flashnn.system.settings import Settings
 
 BUILTIN = "builtin/"
 # What a repository holds besides its decks.

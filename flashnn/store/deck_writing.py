@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 
 from flashnn.cards.deck import parse_deck
-from flashnn.errors import FlashnnError
-from flashnn.files import decoded, encoding_of, write_whole
+from flashnn.system.errors import FlashnnError
+from flashnn.system.files import decoded, encoding_of, write_whole
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n|\r|\n")

@@ -4,26 +4,19 @@ import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from flashnn.memory.progress import Act, Phase
 from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.database import among
 from flashnn.store.due import Waiting
 from flashnn.store.log import id_before_today
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    from flashnn.memory.exam.priorities import Cards
+lazy from flashnn.memory.exam.priorities import Cards
 
 _ANSWER = f"act = {Act.ANSWER:d} AND NOT undone"
-
-
-class Material(NamedTuple):
-    ids: NDArray[Any]
-    deck_ids: NDArray[Any]
-    cards: Cards
 
 
 class Answered(NamedTuple):
@@ -33,12 +26,8 @@ class Answered(NamedTuple):
     duration: int
 
 
-def load_material(db: sqlite3.Connection, scope: Scope) -> Material:
+def load_material(db: sqlite3.Connection, scope: Scope) -> tuple[NDArray[Any], NDArray[Any], Cards]:
     """The cards that are not suspended, in deck order."""
-    import numpy as np
-
-    from flashnn.memory.exam.priorities import Cards
-
     query = f"""
         SELECT id, deck_id, line, {", ".join(Cards._fields)} FROM cards c
         WHERE present AND NOT suspended AND {scope.sql()}"""
@@ -49,7 +38,7 @@ def load_material(db: sqlite3.Connection, scope: Scope) -> Material:
     rank = np.zeros(max(decks.max(initial=0), in_order.max(initial=0)) + 1, int)
     rank[in_order] = np.arange(len(in_order))
     order = np.lexsort((ids, lines, rank[decks]))
-    return Material(ids[order], decks[order], Cards(*columns[3:, order]))
+    return ids[order], decks[order], Cards(*columns[3:, order])
 
 
 def still_waiting(db: sqlite3.Connection, card_ids: Sequence[int], today: int) -> Iterator[Waiting]:

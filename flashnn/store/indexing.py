@@ -27,6 +27,7 @@ from flashnn.store.note_rows import (
     retire_notes,
     rewrite_note,
 )
+lazy from flashnn.cards.identity import Sighting, match_notes
 
 _MAY_REPLACE = re.compile(r"<!--[ \t]*+(?i:replaces)").search
 
@@ -173,7 +174,6 @@ def _follow(
     """Gives each old note that has reappeared its new text and place; returns the others."""
     if not missing or not appeared:
         return missing, appeared
-    from flashnn.cards.identity import Sighting, match_notes
 
     def sighting(note: Found | Stored) -> Sighting:
         card = _cards(note.source)[0]

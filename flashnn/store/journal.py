@@ -7,10 +7,10 @@ describe them, and are then made by whichever process comes next.
 import sqlite3
 from collections.abc import Sequence
 
-from flashnn.files import move
-from flashnn.home import Home
-from flashnn.store.database import recall, remember, transaction
+from flashnn.store.database import get_meta, set_meta, transaction
 from flashnn.store.deck_files import stamp_of
+from flashnn.system.files import move
+from flashnn.system.home import Home
 
 PROMISED = "promised"  # the stamp of a deck that is indexed and not yet in place
 _KEY = "moves"
@@ -19,7 +19,7 @@ Move = tuple[str, str]  # from and to, relative to the home
 
 
 def promise(db: sqlite3.Connection, moves: Sequence[Move]) -> None:
-    remember(db, _KEY, moves)
+    set_meta(db, _KEY, moves)
 
 
 def is_pending(db: sqlite3.Connection) -> bool:
@@ -30,7 +30,7 @@ def finish(db: sqlite3.Connection, home: Home) -> None:
     """No move replaces a file, so the list can be run again from its start."""
     with transaction(db):
         decks = {key for (key,) in db.execute("SELECT key FROM decks WHERE stamp = ?", (PROMISED,))}
-        for origin, key in recall(db, _KEY, ()):
+        for origin, key in get_meta(db, _KEY, ()):
             source, target = home.root / origin, home.root / key
             if not source.exists() or target.exists():
                 continue

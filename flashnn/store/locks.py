@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from flashnn.errors import FlashnnError
+from flashnn.system.errors import FlashnnError
 
 BUSY_SECONDS = 300  # longer than any import in another window
 

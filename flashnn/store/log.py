@@ -6,15 +6,16 @@ NumPy is imported inside the functions that need it: showing the first card does
 import sqlite3
 from collections.abc import Sequence
 from random import SystemRandom
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
 
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.memory.progress import Act, Entry, Progress
-from flashnn.store.database import among, recall, transaction
+from flashnn.store.database import among, get_meta, transaction
 from flashnn.store.many_rows import insert_rows
-
-if TYPE_CHECKING:
-    from flashnn.memory.replay import States
+lazy from flashnn.memory.replay import States, advance, replay
+lazy from flashnn.store.log_columns import read_log
 
 ID_BITS = 20  # below the time, so that two machines do not make the same id
 
@@ -34,7 +35,7 @@ _APPEND = (
 
 
 def parameters(db: sqlite3.Connection) -> tuple[float, ...]:
-    return tuple(recall(db, "parameters", DEFAULT_PARAMETERS))
+    return tuple(get_meta(db, "parameters", DEFAULT_PARAMETERS))
 
 
 def entry_id(at: int, salt: int) -> int:
@@ -67,10 +68,6 @@ def count_answers(db: sqlite3.Connection) -> int:
 
 def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
     """Appends entries for distinct cards as one undoable operation, and returns its number."""
-    import numpy as np
-
-    from flashnn.memory.replay import advance
-
     with transaction(db):
         # Never below the last id, so the order of acts survives a clock that is set back.
         at = max(entries[0].at, (last_id(db) >> ID_BITS) + 1)
@@ -101,9 +98,6 @@ def undo(db: sqlite3.Connection, operation: int | None = None) -> list[Entry]:
 
 def rebuild(db: sqlite3.Connection, card_ids: Sequence[int] | None = None) -> None:
     """Sets the cards' progress, by default every card's, to a replay of their log."""
-    from flashnn.memory.replay import replay
-    from flashnn.store.log_columns import read_log
-
     chosen = None if card_ids is None else among(card_ids)
     with transaction(db):
         entries = read_log(db, Entry._fields, cards=card_ids)
@@ -127,7 +121,5 @@ def save_states(db: sqlite3.Connection, card_ids: Sequence[int], states: States)
 
 
 def history(db: sqlite3.Connection, card_id: int) -> list[Entry]:
-    from flashnn.store.log_columns import read_log
-
     columns = read_log(db, Entry._fields, cards=[card_id])
     return list(map(Entry, *(column.tolist() for column in columns), strict=False))

@@ -11,7 +11,7 @@ from flashnn.memory.answers import Answers, answers_of
 from flashnn.memory.progress import Act, Entry, Progress
 from flashnn.memory.replay import replay
 from flashnn.store.bulk import Integers, read_columns
-from flashnn.store.database import among, outside_changes, remember, snapshot
+from flashnn.store.database import among, outside_changes, set_meta, snapshot
 from flashnn.store.log import parameters
 from flashnn.store.log_columns import read_log
 
@@ -70,5 +70,5 @@ def save_parameters(
 
     Call it in a transaction. The slow part, `MemoryLog.memories`, needs none.
     """
-    remember(db, "parameters", list(w))
+    set_meta(db, "parameters", list(w))
     db.executemany("UPDATE cards SET stability = ?, difficulty = ? WHERE id = ?", memories)

@@ -10,14 +10,14 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
-from flashnn.errors import FlashnnError
-from flashnn.home import Home, bundled
 from flashnn.store import database
 from flashnn.store.backups.catalog import Reason, free_path, newest_good
 from flashnn.store.backups.making import back_up
 from flashnn.store.damage import Damaged
 from flashnn.store.database import revision_of, transaction
 from flashnn.store.locks import exclusive
+from flashnn.system.errors import FlashnnError
+from flashnn.system.home import Home, bundled
 
 
 def alembic_config() -> Config:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from flashnn.cards.deck import clean_topic, read_deck
 from flashnn.cards.ordinary import is_ordinary_note
-from flashnn.home import Home
-from flashnn.settings import Settings
 from flashnn.store.deck_files import DeckFile, find_deck_files
+from flashnn.system.home import Home
+from flashnn.system.settings import Settings
 
 
 def topic_names(home: Home) -> list[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from flashnn.cards.deck import Problem, clean_topic
-from flashnn.errors import UsageError, did_you_mean
 from flashnn.store.cards import DECK_ORDER, EVERYTHING, Scope
 from flashnn.store.due import IS_DUE
+from flashnn.system.errors import UsageError, did_you_mean
 
 
 class Topic(NamedTuple):

@@ -9,9 +9,10 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
-from flashnn.failures import EXPLAINED, explain
-from flashnn.text import inert
+from flashnn.system.errors import EXPLAINED, explain
+from flashnn.system.text import inert
 from flashnn.ui.themes import DARK, LIGHT
+lazy from flashnn.ui.help import HelpScreen, described_keys
 
 
 class FlashnnApp(App[None]):
@@ -61,15 +62,11 @@ class FlashnnApp(App[None]):
         return cause if isinstance(cause, EXPLAINED) else None
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        from flashnn.ui.help import described_keys
-
         for node, keys, binding in described_keys(screen):
             run = partial(self.run_action, binding.action, node)
             yield SystemCommand(binding.tooltip or binding.description, keys, run)
 
     def action_help(self) -> None:
-        from flashnn.ui.help import HelpScreen
-
         self.push_screen(HelpScreen(self.screen))
 
     def action_switch_theme(self) -> None:

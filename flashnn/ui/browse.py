@@ -10,7 +10,6 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.screen import Screen
 
-from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_plain
 from flashnn.practice.card_actions import CardActions
 from flashnn.practice.card_record import status_of
@@ -22,7 +21,8 @@ from flashnn.store.database import outside_changes
 from flashnn.store.deck_files import path_of
 from flashnn.store.search.finding import Search
 from flashnn.store.search.query import no_match_text, term_for
-from flashnn.text import inert, plural
+from flashnn.system.errors import FlashnnError
+from flashnn.system.text import inert, plural
 from flashnn.ui import card_keys
 from flashnn.ui.chores import keep_fresh
 from flashnn.ui.study import StudyScreen
@@ -32,6 +32,9 @@ from flashnn.ui.widgets.card_list import CardList, Row
 from flashnn.ui.widgets.card_view import CardView
 from flashnn.ui.widgets.memory_panel import MemoryPanel
 from flashnn.ui.widgets.search_box import SearchBox
+lazy from flashnn.ui.card_form import AddForm, EditForm
+lazy from flashnn.ui.demo import open_demo_of
+lazy from flashnn.ui.reschedule import RescheduleDialog
 
 WORK_SECONDS = 0.03  # of reading cards for the search, before keys get their turn
 PREVIEW_PAUSE = 0.04  # so that a held arrow key moves the list and skips the previews between
@@ -228,8 +231,6 @@ class BrowseScreen(Screen[None]):
         self._changed(self._actions.reset(self._chosen(), time.time()))
 
     def action_reschedule(self) -> None:
-        from flashnn.ui.reschedule import RescheduleDialog
-
         chosen = self._chosen()
         dialog = RescheduleDialog(
             len(chosen), lambda when: self._actions.reschedule(chosen, when, time.time())
@@ -246,8 +247,6 @@ class BrowseScreen(Screen[None]):
         self.app.push_screen(screen, lambda _: self._changed("", decks=True))
 
     def action_edit(self) -> None:
-        from flashnn.ui.card_form import EditForm
-
         form = EditForm(self.collection, self._current())
         self.app.push_screen(form, lambda _: self._changed(form.notice, decks=True))
 
@@ -256,8 +255,6 @@ class BrowseScreen(Screen[None]):
         self._changed(notice, decks=True)
 
     def action_add(self) -> None:
-        from flashnn.ui.card_form import AddForm
-
         form = AddForm(self.collection, self._current().topic if self._list.current else "")
         self.app.push_screen(form, lambda _: self._changed(form.notice, decks=True))
 
@@ -266,8 +263,6 @@ class BrowseScreen(Screen[None]):
         card_keys.open_media_of(self.app, self.collection, stored, *stored.card.faces()[:2])
 
     def action_demo(self) -> None:
-        from flashnn.ui.demo import open_demo_of
-
         note = self._current().card.note
         open_demo_of(self.app, note, note.demo, note.look)
 

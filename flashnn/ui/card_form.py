@@ -15,16 +15,15 @@ from textual.suggester import SuggestFromList
 from textual.widget import Widget
 from textual.widgets import Input, Static, TextArea
 
+from flashnn.authoring import editing
 from flashnn.cards.note import Note
 from flashnn.cards.writer import write_note
-from flashnn.errors import FlashnnError
-from flashnn.failures import EXPLAINED, explain
-from flashnn.practice import editing
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
 from flashnn.store.topics import list_topics
-from flashnn.text import inert, plural
+from flashnn.system.errors import EXPLAINED, FlashnnError, explain
+from flashnn.system.text import inert, plural
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.card_view import CardView

@@ -4,14 +4,14 @@ from typing import Any
 
 from textual.app import App, SuspendNotSupported
 
-from flashnn.errors import FlashnnError
-from flashnn.failures import explain
-from flashnn.practice.outside_editor import edit_outside
+from flashnn.authoring.outside_editor import edit_outside
 from flashnn.render.media import media_in, open_media
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
-from flashnn.text import inert
+from flashnn.system.errors import FlashnnError, explain
+from flashnn.system.text import inert
+lazy from flashnn.ui.dialogs import Chooser
 
 
 def edit_in_own_editor(app: App[Any], collection: Collection, stored: StoredCard) -> str:
@@ -44,7 +44,5 @@ def open_media_of(app: App[Any], collection: Collection, stored: StoredCard, *si
     if len(found) == 1:
         open_chosen("1")
     else:
-        from flashnn.ui.dialogs import Chooser
-
         labels = {str(number): media.label() for number, media in enumerate(found, 1)}
         app.push_screen(Chooser("Open which?", labels), open_chosen)

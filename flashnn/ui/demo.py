@@ -15,8 +15,8 @@ from flashnn.demos import Value, presets, registry
 from flashnn.demos.demo import Setup
 from flashnn.demos.knobs import knobs_of, show
 from flashnn.demos.playback import Playback
-from flashnn.errors import FlashnnError
-from flashnn.text import inert
+from flashnn.system.errors import FlashnnError
+from flashnn.system.text import inert
 from flashnn.ui.demo_dialogs import Reader, ValueEntry, code_of
 from flashnn.ui.dialogs import Chooser
 from flashnn.ui.widgets.bars import KeyBar

@@ -14,7 +14,7 @@ from textual.widgets import Input, Static
 
 from flashnn.demos.demo import Demo
 from flashnn.demos.knobs import MAX_TEXT, Knob
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.dialogs import Dialog, Prompt
 
 

@@ -11,8 +11,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
-from flashnn.failures import EXPLAINED, explain
-from flashnn.text import inert
+from flashnn.system.errors import EXPLAINED, explain
+from flashnn.system.text import inert
 
 
 class Dialog[T](ModalScreen[T | None]):

@@ -30,7 +30,7 @@ from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
 from flashnn.store.database import connect
 from flashnn.store.exams import Plan, save_plans, standing_plans
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.exam_form import ExamForm
 from flashnn.ui.study import StudyScreen
 from flashnn.ui.themes import MUTED

@@ -12,11 +12,11 @@ from textual.content import Content
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
-from flashnn.errors import FlashnnError
 from flashnn.practice.exam.plans import USUAL_MINUTES, set_plan
 from flashnn.store.collection import Collection
 from flashnn.store.exams import Plan
-from flashnn.text import inert
+from flashnn.system.errors import FlashnnError
+from flashnn.system.text import inert
 
 
 class ExamForm(ModalScreen[Plan | None]):

@@ -12,7 +12,7 @@ from textual.widgets.option_list import Option
 
 from flashnn.demos import presets, registry
 from flashnn.demos.playback import Playback
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.demo import failures_notified, open_demo
 from flashnn.ui.widgets.bars import KeyBar
 from flashnn.ui.widgets.demo.captions import Heading

@@ -12,7 +12,6 @@ from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import Static
 
-from flashnn.errors import FlashnnError
 from flashnn.practice.autofit import fit_notice
 from flashnn.practice.drill import drill_weak_cards
 from flashnn.practice.study import Study
@@ -22,12 +21,15 @@ from flashnn.store.cards import EVERYTHING
 from flashnn.store.collection import Collection
 from flashnn.store.exams import standing_plans
 from flashnn.store.topics import list_topics, scope_of
-from flashnn.text import inert
+from flashnn.system.errors import FlashnnError
+from flashnn.system.text import inert
 from flashnn.ui.chores import keep_fresh, preload
 from flashnn.ui.places import PLACES
 from flashnn.ui.study import StudyScreen
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.topic_tree import COLUMN_TITLES, TopicTree
+lazy from flashnn.practice.exam.plans import standing_text
+lazy from flashnn.ui.gallery import GalleryScreen
 
 
 class HomeScreen(Screen[None]):
@@ -70,8 +72,6 @@ class HomeScreen(Screen[None]):
         study = Study(self.collection, EVERYTHING)
         lines = [Content(today_text(study, now))]
         if plans := standing_plans(self.collection.db, self._day):
-            from flashnn.practice.exam.plans import standing_text
-
             lines.append(Content.styled(inert(standing_text(plans, self._day)), "$primary"))
         if problems := study.problems_notice():
             lines.append(Content.styled(inert(problems), "$warning"))
@@ -98,8 +98,6 @@ class HomeScreen(Screen[None]):
 
 
 def gallery(collection: Collection, topics: Sequence[str]) -> Screen[None]:
-    from flashnn.ui.gallery import GalleryScreen
-
     return GalleryScreen()
 
 

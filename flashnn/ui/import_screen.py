@@ -18,14 +18,13 @@ from textual.screen import Screen
 from textual.suggester import Suggester
 from textual.widgets import Input, Label, Static
 
-from flashnn.errors import FlashnnError
-from flashnn.failures import EXPLAINED, explain
 from flashnn.formats.source import Options
-from flashnn.practice.importing.importer import STOPPED, Request, import_files
-from flashnn.practice.importing.report import Report
 from flashnn.render.markdown import one_line
 from flashnn.store.collection import Collection, open_collection
-from flashnn.text import inert
+from flashnn.system.errors import EXPLAINED, FlashnnError, explain
+from flashnn.system.text import inert
+from flashnn.transfer.importing.importer import STOPPED, Request, import_files
+from flashnn.transfer.importing.report import Report
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 

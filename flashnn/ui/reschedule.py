@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from textual.widgets import Input
 
-from flashnn.text import plural
+from flashnn.system.text import plural
 from flashnn.ui.dialogs import Prompt
 
 QUESTION = (

@@ -18,6 +18,11 @@ from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.answer_buttons import AnswerButtons
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.card_view import CardView
+lazy from flashnn.ui.browse import BrowseScreen
+lazy from flashnn.ui.card_form import AddForm, EditForm
+lazy from flashnn.ui.card_keys import edit_in_own_editor, open_media_of
+lazy from flashnn.ui.demo import open_demo_of
+lazy from flashnn.ui.summary import SummaryScreen
 
 _CARD_ACTIONS = {"reveal_or_good", "rate", "bury", "suspend"}
 
@@ -111,8 +116,6 @@ class StudyScreen(Screen[None]):
         self._title.show(shown.stored.topic, detail, status, done / max(done + sum(left), 1))
 
     def _summarise(self) -> None:
-        from flashnn.ui.summary import SummaryScreen
-
         self.app.push_screen(SummaryScreen(self.session), self._after_summary)
         self.call_later(self._fit_if_due)  # many close the window from here
 
@@ -140,42 +143,30 @@ class StudyScreen(Screen[None]):
             self._buttons.show((), "Press Space to see the answer first.")
 
     def action_demo(self) -> None:
-        from flashnn.ui.demo import open_demo_of
-
         if shown := self.session.shown:
             self._show(shown, "", revealed=True)  # a demo would give the answer away
             open_demo_of(self.app, shown.stored.card.note, shown.demo, shown.look)
 
     def action_edit(self) -> None:
-        from flashnn.ui.card_form import EditForm
-
         if shown := self.session.shown:
             form = EditForm(self.session.collection, shown.stored)
             self.app.push_screen(form, lambda _: self._cards_changed(form.notice))
 
     def action_edit_outside(self) -> None:
-        from flashnn.ui.card_keys import edit_in_own_editor
-
         if shown := self.session.shown:
             self._cards_changed(edit_in_own_editor(self.app, self.session.collection, shown.stored))
 
     def action_open_media(self) -> None:
-        from flashnn.ui.card_keys import open_media_of
-
         if shown := self.session.shown:
             sides = shown.faces[:2][: 1 + self.revealed]
             open_media_of(self.app, self.session.collection, shown.stored, *sides)
 
     def action_add(self) -> None:
-        from flashnn.ui.card_form import AddForm
-
         shown = self.session.shown
         form = AddForm(self.session.collection, shown.stored.topic if shown else "")
         self.app.push_screen(form, lambda _: self._cards_changed(form.notice))
 
     def action_browse(self) -> None:
-        from flashnn.ui.browse import BrowseScreen
-
         self.app.push_screen(BrowseScreen(self.session.collection), lambda _: self._cards_changed())
 
     def action_undo(self) -> None:

@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from flashnn.cli.demo import command
-from flashnn.errors import UsageError
+from flashnn.system.errors import UsageError
 
 
 def output(*arguments):

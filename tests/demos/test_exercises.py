@@ -10,10 +10,10 @@ from flashnn.demos.exercises.catalog import GENERATORS, draw
 from flashnn.demos.frame import number
 from flashnn.demos.presets import parse
 from flashnn.demos.report import _panel_lines
-from flashnn.errors import UsageError
 from flashnn.practice.exercises import slips_text, working
 from flashnn.practice.grading.formulas import constant
 from flashnn.render.markdown import one_line, plain
+from flashnn.system.errors import UsageError
 
 # Where the opened demo writes the answer, which is the pattern's group.
 N = r"(-?[\d.,]*\d(?:e-?\d+)?)"

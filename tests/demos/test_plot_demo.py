@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from flashnn.demos.knobs import knobs_of
 from flashnn.demos.presets import check_preset, parse, set_up
 from flashnn.demos.report import as_json
-from flashnn.errors import UsageError
+from flashnn.system.errors import UsageError
 
 
 @pytest.mark.parametrize(

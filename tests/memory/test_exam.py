@@ -11,7 +11,7 @@ from flashnn.memory.exam.forecast import Forecaster
 from flashnn.memory.exam.priorities import Cards, priorities
 from flashnn.memory.exam.steps import with_one_step
 from flashnn.memory.parameters import DEFAULT_PARAMETERS as W
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 TODAY = 740_000
 NEW = (0, 0, 0, 0)

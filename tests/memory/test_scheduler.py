@@ -15,7 +15,7 @@ from flashnn.memory.days import day_start
 from flashnn.memory.parameters import DEFAULT_PARAMETERS as W
 from flashnn.memory.progress import Outcome, Phase, Progress
 from flashnn.memory.scheduler import outcomes
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 TODAY = date(2027, 1, 12).toordinal()
 NOON = int(day_start(TODAY, 12))

@@ -4,7 +4,7 @@ from pytest import approx
 from flashnn.memory import fsrs
 from flashnn.memory.parameters import DEFAULT_PARAMETERS as W
 from flashnn.memory.workload import Habits, Memories, simulate
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 NEW, KNOWN = (0.0, 0.0, 0, -1), (6.0, 5.0, 4, 2)
 

@@ -2,13 +2,13 @@ from datetime import date, datetime
 
 import pytest
 
-from flashnn.errors import UsageError
 from flashnn.memory.progress import Phase, Rating
 from flashnn.practice.card_actions import CardActions, parse_days
 from flashnn.practice.card_record import events, forgetting_curve
 from flashnn.practice.study import Study
 from flashnn.store import log
 from flashnn.store.cards import EVERYTHING, list_cards
+from flashnn.system.errors import UsageError
 
 NOW = datetime(2030, 5, 1, 12).timestamp()
 TODAY = date(2030, 5, 1).toordinal()

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from flashnn.errors import UsageError
 from flashnn.practice.exam.dates import read_day
+from flashnn.system.errors import UsageError
 
 TODAY = date(2027, 1, 4).toordinal()
 

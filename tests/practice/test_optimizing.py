@@ -9,15 +9,15 @@ import pytest
 from pytest import approx
 
 from benchmarks.learners import simulate
-from flashnn.errors import FlashnnError
 from flashnn.memory import fsrs
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.practice import autofit, optimizing
 from flashnn.practice.rescheduling import reschedule
 from flashnn.store import log
-from flashnn.store.database import connect, remember, transaction
+from flashnn.store.database import connect, set_meta, transaction
 from flashnn.store.memories import MemoryLog, read_memory_log, save_parameters
+from flashnn.system.errors import FlashnnError
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.statistics.screen import StatisticsScreen
 from tests.histories import untidy_history, whole_histories
@@ -147,7 +147,7 @@ def test_the_automatic_fit_gives_way_to_another_windows_parameters(learner, monk
     fit = optimizing.optimize
 
     def fit_too_late(*arguments):
-        remember(learner.db, "parameters", OTHER)
+        set_meta(learner.db, "parameters", OTHER)
         return fit(*arguments)
 
     monkeypatch.setattr(optimizing, "optimize", fit_too_late)

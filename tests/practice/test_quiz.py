@@ -4,9 +4,8 @@ from collections import Counter
 
 import pytest
 
-from flashnn.errors import FlashnnError
+from flashnn.authoring.check import check_deck
 from flashnn.memory.progress import Act, Entry, Rating
-from flashnn.practice.check import check_deck
 from flashnn.practice.quiz.questions import Form
 from flashnn.practice.quiz.quiz import start_quiz
 from flashnn.practice.quiz.score import summary_lines
@@ -16,6 +15,7 @@ from flashnn.store.cards import EVERYTHING, list_cards
 from flashnn.store.collection import open_collection
 from flashnn.store.quiz import quiz_scores
 from flashnn.store.topics import scope_of
+from flashnn.system.errors import FlashnnError
 
 NOW = 1_800_000_000
 SUMS = "".join(f"## What is {n} squared?\n{n * n}\n\n" for n in (11, 12, 13, 14))

@@ -8,7 +8,6 @@ import pytest
 
 from flashnn.cards.card import Kind
 from flashnn.demos.exercises.catalog import GENERATORS
-from flashnn.home import Home
 from flashnn.practice.grading.verdict import RIGHT
 from flashnn.practice.quiz.marking import mark
 from flashnn.practice.quiz.questions import Form, is_graded, make_question
@@ -17,6 +16,7 @@ from flashnn.render.markdown import one_line
 from flashnn.store.cards import EVERYTHING, list_cards
 from flashnn.store.collection import open_collection
 from flashnn.store.topics import list_topics, scope_of
+from flashnn.system.home import Home
 
 NOW = 1_800_000_000
 

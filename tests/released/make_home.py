@@ -15,17 +15,17 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from PIL import Image
 
 from flashnn import __version__
-from flashnn.home import Home
+from flashnn.authoring.editing import draft_of, save_edit
 from flashnn.memory.progress import Rating
 from flashnn.practice.card_actions import CardActions
-from flashnn.practice.editing import draft_of, save_edit
-from flashnn.practice.importing.importer import Request, import_files
 from flashnn.practice.optimizing import fit_to_learner
 from flashnn.practice.study import Study
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
 from flashnn.store.outside_history import LATEST_AS_ROWS
 from flashnn.store.topics import scope_of
+from flashnn.system.home import Home
+from flashnn.transfer.importing.importer import Request, import_files
 from tests.formats.anki.conftest import Anki
 from tests.released.reading import seen_in, unpacked
 from tests.safety.homes import files

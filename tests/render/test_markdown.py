@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.console import Console
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.markdown import one_line, plain, render
 from flashnn.render.palette import DARK
 from flashnn.render.parse import MAX_CHARACTERS, MAX_NESTING
-from flashnn.text import inert
+from flashnn.system.text import inert
 
 MARKS = str.maketrans("⟦⟧", GAP_OPEN + GAP_CLOSE)
 CONSOLE = Console()

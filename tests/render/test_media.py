@@ -3,10 +3,10 @@ import subprocess
 import pytest
 from PIL import Image
 
-from flashnn.errors import FlashnnError
 from flashnn.render import picture
 from flashnn.render.markdown import render
 from flashnn.render.media import media_in, open_media
+from flashnn.system.errors import FlashnnError
 
 
 @pytest.fixture

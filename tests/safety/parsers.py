@@ -8,7 +8,6 @@ from flashnn.cards import gaps
 from flashnn.cards.deck import parse_deck
 from flashnn.cards.note import CardError
 from flashnn.demos.general._formula import read_formulas
-from flashnn.errors import UsageError
 from flashnn.formats.anki import clozes, templates
 from flashnn.formats.html import to_markdown
 from flashnn.practice.grading.grade import grade
@@ -16,6 +15,7 @@ from flashnn.render import markdown
 from flashnn.render.math import formula
 from flashnn.store.search.query import parse_query
 from flashnn.store.search.text import deck_text, folded
+from flashnn.system.errors import UsageError
 
 
 class Parser(NamedTuple):

@@ -5,12 +5,12 @@ import shutil
 from contextlib import closing
 from functools import partial
 
-from flashnn.home import Home, bundled
 from flashnn.practice import autofit, editing
 from flashnn.store import database, log, migrate
 from flashnn.store.backups.archive import is_intact, read_backup
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
+from flashnn.system.home import Home, bundled
 from tests.safety.homes import RATINGS, answering, answers, assert_whole, cards, contents, query
 from tests.safety.processes import NOW, flashnn, list_writes
 

@@ -11,10 +11,10 @@ from zipfile import ZipFile
 import pytest
 from textual.screen import Screen
 
-from flashnn.home import Home
 from flashnn.store.backups import automatic, making, restoring
 from flashnn.store.backups.catalog import list_backups
 from flashnn.store.database import PAGE_BYTES
+from flashnn.system.home import Home
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen
 from tests.safety.homes import answering, answers, assert_whole, cards, contents, files

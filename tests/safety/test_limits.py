@@ -12,15 +12,15 @@ from PIL import Image
 
 from flashnn.cards import deck, gaps, lists, reader
 from flashnn.demos import knobs, presets
-from flashnn.errors import FlashnnError
-from flashnn.files import MAX_TEXT_BYTES
 from flashnn.formats import html, zips
 from flashnn.formats.anki import occlusion, package, templates
 from flashnn.formats.tables import workbook
 from flashnn.practice.grading import grade
-from flashnn.practice.importing import finding
 from flashnn.render import blocks, code, markdown, parse, picture
 from flashnn.render.math import formula, parser
+from flashnn.system.errors import FlashnnError
+from flashnn.system.files import MAX_TEXT_BYTES
+from flashnn.transfer.importing import finding
 from tests.safety.processes import flashnn, limit
 
 MORE_MEMORY = 300 * 2**20

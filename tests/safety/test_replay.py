@@ -18,11 +18,9 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from flashnn.home import Home
+from flashnn.authoring.editing import save_edit
 from flashnn.memory.progress import Act, Rating
 from flashnn.practice.card_actions import CardActions
-from flashnn.practice.editing import save_edit
-from flashnn.practice.importing.importer import Request, import_files
 from flashnn.practice.study import Study
 from flashnn.store import log
 from flashnn.store.backups.catalog import Reason, free_path
@@ -30,6 +28,8 @@ from flashnn.store.backups.making import back_up
 from flashnn.store.backups.restoring import restore
 from flashnn.store.cards import EVERYTHING, list_cards
 from flashnn.store.collection import open_collection
+from flashnn.system.home import Home
+from flashnn.transfer.importing.importer import Request, import_files
 from tests.safety.homes import assert_whole
 from tests.safety.processes import DAY, NOW
 

@@ -9,9 +9,9 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
-from flashnn.errors import FlashnnError
-from flashnn.home import bundled
 from flashnn.store import database, migrate, schema
+from flashnn.system.errors import FlashnnError
+from flashnn.system.home import bundled
 
 NEXT_RELEASE = """
 from alembic import op
@@ -44,16 +44,16 @@ def next_release(tmp_path, monkeypatch):
 
 
 def test_an_old_database_is_backed_up_and_migrated(collection, next_release, tmp_path):
-    database.remember(collection.db, "kept", 7)
+    database.set_meta(collection.db, "kept", 7)
     old = database.REVISION
     next_release("pass")
     with closing(database.connect(collection.home)) as db:
-        assert (database.revision_of(db), database.recall(db, "kept")) == ("next", 7)
+        assert (database.revision_of(db), database.get_meta(db, "kept")) == ("next", 7)
     [backup] = collection.home.backups.glob("*-before-upgrade.zip")
     with ZipFile(backup) as archive:
         saved = archive.extract("flashnn.db", tmp_path)
     with closing(sqlite3.connect(saved)) as db:
-        assert (database.revision_of(db), database.recall(db, "kept")) == (old, 7)
+        assert (database.revision_of(db), database.get_meta(db, "kept")) == (old, 7)
 
 
 def test_a_failed_migration_changes_nothing(collection, next_release):

@@ -13,7 +13,7 @@ from flashnn.demos.nn.images import noisy_digits
 from flashnn.demos.nn.losses import cross_entropy
 from flashnn.demos.nn.network import Network, mlp
 from flashnn.demos.nn.optimizers import GradientDescent
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 EXAMPLES, RATE, MAX_FRAMES = 240, 0.1, 30
 Batch = NDArray[np.int64]

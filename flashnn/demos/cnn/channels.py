@@ -8,7 +8,7 @@ from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Frame, Heatmap, Stack, Worked
 from flashnn.demos.knobs import Knobs, choice, seed, slider
 from flashnn.demos.nn.images import convolve, digit
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 SIZE = 9
 

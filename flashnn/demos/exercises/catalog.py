@@ -5,7 +5,7 @@ from random import Random
 
 from flashnn.demos.exercises import convolution, gradients, neurons, sequences, training
 from flashnn.demos.exercises.exercise import Exercise
-from flashnn.errors import UsageError, did_you_mean
+from flashnn.system.errors import UsageError, did_you_mean
 
 GENERATORS: dict[str, Callable[[Random], Exercise | None]] = {
     generator.__name__.replace("_", "-"): generator

@@ -11,7 +11,7 @@ from flashnn.demos.nn.network import mlp
 from flashnn.demos.nn.optimizers import Adam
 from flashnn.demos.optimizers._race import START, SURFACES
 from flashnn.demos.optimizers.descent import LANDSCAPES, descend
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 
 def descent_step(random: Random) -> Exercise:

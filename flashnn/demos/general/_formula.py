@@ -12,7 +12,7 @@ import numpy as np
 from flashnn.demos.frame import Array
 from flashnn.demos.knobs import MAX_TEXT
 from flashnn.demos.nn.activations import relu, sigmoid
-from flashnn.errors import UsageError, did_you_mean
+from flashnn.system.errors import UsageError, did_you_mean
 
 MAX_FORMULAS = 4
 CONSTANTS = {"pi": math.pi, "π": math.pi, "e": math.e}

@@ -13,7 +13,7 @@ from flashnn.demos.demo import Demo, Lesson
 from flashnn.demos.frame import Array, Claim, Color, Frame, Line, Plot, Points, Range, Rule, number
 from flashnn.demos.general._formula import Formula, read_formulas
 from flashnn.demos.knobs import Knobs, choice, knobs_of, show, slider, text
-from flashnn.errors import UsageError
+from flashnn.system.errors import UsageError
 
 COLORS: tuple[Color, ...] = ("blue", "orange", "green", "purple")
 EXAMPLE: dict[str, Value] = {"y": "tanh(a*x)", "a": "0.1..5"}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 BASIC, REVERSED, CLOZE = range(1_700_000_000_101, 1_700_000_000_104)  # the same in every export
 

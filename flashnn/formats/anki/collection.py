@@ -19,7 +19,7 @@ from flashnn.formats.anki.presets import settings_of
 from flashnn.formats.anki.schedules import read_cards, schedules_of
 from flashnn.formats.source import History, Opener, Options, Source
 from flashnn.memory.progress import Act, Phase
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 # The log is read beside the last few parts, and then while the import stores the notes.
 _PARTS_AFTER_LOG = 3

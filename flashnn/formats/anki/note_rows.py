@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from hashlib import sha1
 
 from flashnn.cards.card import Card, Kind, cloze_of
+from flashnn.cards.marks import unmarked
 from flashnn.cards.reader import parse_note
 from flashnn.formats.anki import blank
 from flashnn.formats.anki.fields import FieldWriter
 from flashnn.formats.source import OWN_GUID
-from flashnn.marks import unmarked
 
 Stored = tuple[int, int, str, str]  # its id in Anki, its uid, its section and its kind
 Row = tuple[object, ...]

@@ -3,6 +3,9 @@
 import re
 from io import BytesIO
 from typing import NamedTuple
+lazy from cmath import exp, tau
+
+lazy from PIL import Image, ImageDraw, ImageOps
 
 from flashnn.cards.note import CardError
 from flashnn.formats.source import Opener
@@ -43,8 +46,6 @@ def masks_of(field: str, number: int, picture: str) -> list[Mask]:
 
 def masked(picture: Opener, mask: Mask) -> list[bytes]:
     """Nothing, which counts as a missing file, if the picture cannot be drawn on."""
-    from PIL import Image, ImageDraw, ImageOps
-
     _, shapes, number, front = mask
     try:
         with Image.open(BytesIO(b"".join(picture())), formats=PICTURE_FORMATS) as opened:
@@ -69,7 +70,6 @@ def masked(picture: Opener, mask: Mask) -> list[bytes]:
 
 def _outline(shape: Shape, width: int, height: int) -> list[tuple[float, float]]:
     """Lengths are fractions of the picture, and an angle is in ten-thousandths of a turn."""
-    from cmath import exp, tau
 
     def value(name: str) -> float:
         return float(shape.values.get(name) or 0)

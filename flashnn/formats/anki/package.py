@@ -16,10 +16,10 @@ from typing import Any, BinaryIO
 from unicodedata import normalize
 from zipfile import BadZipFile, ZipFile
 
-from flashnn.errors import FlashnnError
 from flashnn.formats.anki import protobuf
 from flashnn.formats.source import Opener
 from flashnn.formats.zips import ZipInput
+from flashnn.system.errors import FlashnnError
 
 # The newest comes first. Beside it, the oldest is a decoy that tells old programs to upgrade.
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")

@@ -10,7 +10,7 @@ from typing import Any
 
 from flashnn.formats.anki import protobuf
 from flashnn.formats.anki.catalog import Catalog
-from flashnn.settings import step_of
+from flashnn.system.settings import step_of
 
 FEWEST_STUDIED = 100  # cards; a shared deck often has a few that its author tried
 

@@ -1,15 +1,15 @@
 """Recognises an Anki package, .apkg or .colpkg, of any generation."""
 
-from flashnn.errors import FlashnnError
+lazy from zipfile import BadZipFile
+
 from flashnn.formats.source import Claim, Options, Source, SourceFile
+from flashnn.system.errors import FlashnnError
+lazy from flashnn.formats.anki.unpacking import read_package
+lazy from flashnn.formats.zips import ZipInput
 
 
 def claim(file: SourceFile) -> Claim:
     if file.head.startswith(b"PK"):
-        from zipfile import BadZipFile
-
-        from flashnn.formats.zips import ZipInput
-
         try:
             with ZipInput(file.path) as package:
                 if any(name.startswith("collection.anki2") for name in package.namelist()):
@@ -21,6 +21,4 @@ def claim(file: SourceFile) -> Claim:
 
 
 def read(file: SourceFile, options: Options) -> Source:
-    from flashnn.formats.anki.unpacking import read_package
-
     return read_package(file.path, options)

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from flashnn.formats.anki.package import Package, reading
 from flashnn.formats.source import Options, Source
-from flashnn.parallel import workers
+from flashnn.system.parallel import workers
+lazy from flashnn.formats.anki.collection import read_collection
 
 LARGE_BYTES = 500_000  # of a packed collection; a smaller one is read before a worker has started
 
@@ -22,7 +23,5 @@ def read_package(path: Path, options: Options) -> Source:
         with ThreadPoolExecutor(1) as beside:
             beside.submit(import_module, "numpy")
             package.unpack_collection(database := Path(folder, "collection"))
-
-        from flashnn.formats.anki.collection import read_collection
 
         return read_collection(package, database, pool, resources, options)

@@ -14,15 +14,17 @@ from flashnn.formats.anki import blank
 from flashnn.formats.anki.log_writer import EASE, last_answers, revlog_columns
 from flashnn.formats.anki.note_rows import Row, Stored, note_rows
 from flashnn.formats.anki.package import pack
-from flashnn.home import Home
 from flashnn.memory.days import day_start
-from flashnn.parallel import in_parallel
 from flashnn.store.bulk import insert_columns, pieces_of, read_columns
 from flashnn.store.cards import DECK_ORDER, Scope
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
 from flashnn.store.many_rows import insert_rows
 from flashnn.store.topics import fold
+from flashnn.system.home import Home
+from flashnn.system.parallel import in_parallel
+lazy from flashnn.formats.names import safe_file_name
+lazy from flashnn.render.media import find_media
 
 _NOTES_AT_ONCE = 2000
 _HEADROOM = 10**9  # ids are times in Anki, so ours are counted from a fortnight ago
@@ -127,9 +129,6 @@ class _Media:
         self.pack = cache(self._pack)
 
     def _pack(self, folder: Path, name: str) -> str | None:
-        from flashnn.formats.names import safe_file_name
-        from flashnn.render.media import find_media
-
         if not (path := find_media(name, folder)):
             return None
         with path.open("rb") as file:

@@ -4,7 +4,6 @@ import re
 
 from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import Note
-from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Options, Place, Source, SourceFile
 from flashnn.formats.tables import cells, separators
@@ -13,6 +12,7 @@ from flashnn.formats.tables.delimited import guess_separator
 from flashnn.formats.tables.headers import Role, named_header, role_of
 from flashnn.formats.tables.records import Row, split_records, unfenced
 from flashnn.formats.tables.table import add_to_topics
+from flashnn.system.errors import FlashnnError
 
 _ABOUT = ("guid", "notetype", "deck", "tags")
 _SETTING = re.compile(

@@ -7,6 +7,7 @@ from flashnn.cards.card import plain_note
 from flashnn.cards.gaps import all_gaps, parse_gaps
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.escaping import escape_plain
+lazy from flashnn.formats.html import to_markdown
 
 NUMBERED_GAP = re.compile(r"\{\{[cC]\d+::")
 
@@ -24,8 +25,6 @@ _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|#\d+|#x[0-9a-f]+);")
 
 
 def from_html(cell: str) -> str:
-    from flashnn.formats.html import to_markdown
-
     return to_markdown(cell)
 
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from flashnn.errors import FlashnnError
 from flashnn.formats.source import Options
 from flashnn.formats.tables.headers import Role, is_number, plain_name, role_of
 from flashnn.formats.tables.records import Row
+from flashnn.system.errors import FlashnnError
 
 _TAGS = re.compile(r"\s*+(?:[\w:/#+&-]{1,40}+[ ,;]*+){0,6}+")
 

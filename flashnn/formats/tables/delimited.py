@@ -2,13 +2,13 @@
 
 import re
 
-from flashnn.errors import FlashnnError
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Options, Source, SourceFile
 from flashnn.formats.tables import cells, markdown_tables, separators
 from flashnn.formats.tables.columns import UnclearColumns
 from flashnn.formats.tables.records import split_records, unfenced
 from flashnn.formats.tables.table import Table, add_table
+from flashnn.system.errors import FlashnnError
 
 _SUFFIXES = (".csv", ".tsv", ".tab")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)

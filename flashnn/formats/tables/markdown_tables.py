@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from flashnn.errors import FlashnnError
 from flashnn.formats.source import Claim, Options, Source, SourceFile
 from flashnn.formats.tables.columns import UnclearColumns
 from flashnn.formats.tables.headers import named_header
@@ -13,6 +12,7 @@ from flashnn.formats.tables.table import Table, add_table
 from flashnn.formats.texts.lines import HEADING, SAMPLE, Line, excerpt, split_lines
 from flashnn.formats.texts.markup import is_divider, report_text_outside_cards
 from flashnn.formats.texts.questions import asks
+from flashnn.system.errors import FlashnnError
 
 _UNDER_HEADER = re.compile(r" *+\|?(?: *+:?-++:? *+(?:\||$))++\s*+")
 _BORDER = re.compile(r"(?<!\\)\|")

@@ -5,7 +5,8 @@ import zipfile
 import zlib
 from typing import Any, NamedTuple
 
-from flashnn.errors import FlashnnError
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Options, Source, SourceFile
 from flashnn.formats.tables import cells
@@ -14,6 +15,10 @@ from flashnn.formats.tables.headers import is_number, named_header
 from flashnn.formats.tables.records import Row
 from flashnn.formats.tables.table import Table, add_table
 from flashnn.formats.zips import ZipInput
+from flashnn.system.errors import FlashnnError
+lazy from flashnn.formats.tables import displays
+lazy from flashnn.formats.tables.displays.values import unformatted
+lazy from flashnn.formats.tables.displays.xlsx import column_number
 
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_CELLS = 20_000_000  # in the rectangle that a sheet's cells span
@@ -53,11 +58,11 @@ def read(file: SourceFile, options: Options) -> Source:
         else:
             tables[name] = sheet
     unclear = []
-    for name, (rows, unformatted, scripted) in tables.items():
+    for name, (rows, raw, scripted) in tables.items():
         places = [f"{name}, row {number}" for number in range(1, len(rows) + 1)]
-        has_html = cells.shows_html("\n".join(map("\t".join, unformatted)))
+        has_html = cells.shows_html("\n".join(map("\t".join, raw)))
         convert = cells.from_either if has_html else escape_plain
-        table = Table(rows, places, convert=convert, unformatted=unformatted, scripted=scripted)
+        table = Table(rows, places, convert=convert, raw=unformatted, scripted=scripted)
         if len(tables) > 1:
             table = table._replace(topic=f"{file.path.stem}/{name}", name=f"Sheet {name}")
         try:
@@ -72,11 +77,6 @@ def read(file: SourceFile, options: Options) -> Source:
 
 def _sheets(file: SourceFile) -> tuple[dict[str, _Sheet], list[str]]:
     """The visible sheets that hold anything, and the names of the hidden ones."""
-    from python_calamine import CalamineError
-
-    from flashnn.formats.tables import displays
-    from flashnn.formats.tables.displays.values import unformatted
-
     is_zipped = file.head.startswith(_ZIP)
     try:
         if is_zipped:
@@ -99,8 +99,6 @@ def _sheets(file: SourceFile) -> tuple[dict[str, _Sheet], list[str]]:
 
 
 def _values(file: SourceFile) -> tuple[dict[str, list[list[Any]]], list[str]]:
-    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
     sheets, hidden = {}, []
     with file.path.open("rb") as data, CalamineWorkbook.from_filelike(data) as book:
         for about in book.sheets_metadata:
@@ -115,8 +113,6 @@ def _values(file: SourceFile) -> tuple[dict[str, list[list[Any]]], list[str]]:
 
 
 def _check_archive(file: SourceFile) -> None:
-    from flashnn.formats.tables.displays.xlsx import column_number
-
     with ZipInput(file.path) as archive:
         if "xl/workbook.bin" in archive.namelist():
             raise FlashnnError(

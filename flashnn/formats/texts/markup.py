@@ -7,7 +7,8 @@ from urllib.parse import unquote
 from flashnn.cards.note import trim
 from flashnn.formats.source import Source
 from flashnn.formats.texts.lines import HEADING, RULE, Line, joined, replace_in_prose
-from flashnn.text import plural
+from flashnn.system.text import plural
+lazy from flashnn.formats.html import to_markdown
 
 _SPACER = re.compile(r"\s*+(?:</?(?:br|hr|p|div|center|b)\b[^<>]*+>\s*+)++$", re.IGNORECASE)
 # "Back to top", or an entry in a list of contents.
@@ -113,7 +114,5 @@ def _with_formulas(line: Line) -> Line:
 
 
 def _from_html(element: str) -> str:
-    from flashnn.formats.html import to_markdown
-
     markdown = to_markdown(element)
     return f"\n{markdown}\n" if "\n" in markdown else markdown or element * (" " not in element)

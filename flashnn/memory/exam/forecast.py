@@ -13,7 +13,7 @@ from flashnn.memory import fsrs
 from flashnn.memory.exam.priorities import Cards, Places, priorities
 from flashnn.memory.exam.rehearsal import Learner, Policy, ordinary, rehearse
 from flashnn.memory.exam.steps import with_one_step
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 SAMPLE = 2000  # a larger plan is thinned to this many cards, and a smaller one repeated
 ROUND_MINUTES = (*range(5, 60, 5), *range(60, 180, 10), *range(180, 721, 30))

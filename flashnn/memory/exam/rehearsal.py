@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from flashnn.memory import fsrs
 from flashnn.memory.exam.priorities import Cards, Places
 from flashnn.memory.fsrs import AGAIN, EASY, GOOD, HARD
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 
 Policy = Callable[[Cards, int], Places]
 """The cards to answer on a day, in order. Those for which no time is left are not answered."""

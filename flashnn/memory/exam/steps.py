@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flashnn.settings import UNIT_SECONDS, Settings
+from flashnn.system.settings import UNIT_SECONDS, Settings
 
 ANSWERS_TO_LEARN = 1.5  # about what a new card takes on its first day
 

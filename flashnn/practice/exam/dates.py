@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
-from flashnn.errors import UsageError
 from flashnn.practice.wording import date_text
+from flashnn.system.errors import UsageError
 
 FARTHEST_DAYS = 731
 _NEAR = {"today": 0, "tomorrow": 1}

@@ -19,10 +19,11 @@ from flashnn.practice.queue import Limits, Queue, gather
 from flashnn.store import exam_cards, log
 from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
-from flashnn.store.database import recall, remember
+from flashnn.store.database import get_meta, set_meta
 from flashnn.store.due import DueCards, Waiting
 from flashnn.store.exam_cards import Answered
 from flashnn.store.exams import Plan
+lazy from flashnn.memory.exam.priorities import priorities
 
 MORE_MINUTES = 5
 
@@ -141,8 +142,6 @@ class ExamDay:
         ).hexdigest()
         ranking: list[int] | None = self._notes()["rankings"].get(key)
         if ranking is None:
-            from flashnn.memory.exam.priorities import priorities
-
             ids, _, cards = exam_cards.load_material(self.db, scope)
             answers = course.plan.minutes * 60 / seconds_per_answer(self.db)
             new_today = count_done(self._answers(), course.decks & self._chosen).new
@@ -152,14 +151,14 @@ class ExamDay:
         return ranking
 
     def _notes(self) -> Any:
-        notes = recall(self.db, "exam_day", {})
+        notes = get_meta(self.db, "exam_day", {})
         is_todays = notes.get("day") == self.today
         return notes if is_todays else {"day": self.today, "rankings": {}, "overtime": {}}
 
     def _note(self, kind: str, key: str, value: object) -> None:
         notes = self._notes()
         notes[kind][key] = value
-        remember(self.db, "exam_day", notes)
+        set_meta(self.db, "exam_day", notes)
 
 
 def _siblings_last(cards: Sequence[Waiting], answers: Sequence[Answered]) -> list[Waiting]:

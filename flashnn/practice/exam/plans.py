@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import date
 
-from flashnn.errors import FlashnnError, UsageError
 from flashnn.practice.exam.dates import distance_text, read_day
 from flashnn.practice.exam.time import course_of
 from flashnn.practice.wording import date_text
@@ -11,6 +10,7 @@ from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
 from flashnn.store.exams import Plan, save_plans, standing_plans
 from flashnn.store.topics import fold, scope_of
+from flashnn.system.errors import FlashnnError, UsageError
 
 USUAL_MINUTES = 20
 MOST_MINUTES = 720

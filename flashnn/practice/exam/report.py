@@ -13,7 +13,7 @@ from flashnn.store.collection import Collection
 from flashnn.store.exam_cards import answered_today, load_material
 from flashnn.store.exams import Plan, standing_plans
 from flashnn.store.topics import grouped
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 MOST_TOPICS = 40  # beyond this, sub-topics are counted with their parents
 

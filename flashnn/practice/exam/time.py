@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from flashnn.errors import UsageError
 from flashnn.memory.progress import Phase
 from flashnn.practice.queue import Limits
 from flashnn.practice.session import LONGEST_ANSWER_SECONDS
@@ -12,6 +11,7 @@ from flashnn.store.cards import deck_topics
 from flashnn.store.exam_cards import Answered, latest_durations
 from flashnn.store.exams import Plan
 from flashnn.store.topics import scope_of
+from flashnn.system.errors import UsageError
 
 USUAL_SECONDS = 12  # for an answer, until the learner's own are measured
 USUAL_WEIGHT = 10  # in answers

@@ -7,8 +7,8 @@ import unicodedata
 import numpy as np
 
 from flashnn.demos.general._formula import CONSTANTS, FUNCTIONS, Formula
-from flashnn.errors import UsageError
 from flashnn.practice.grading.verdict import RIGHT, WRONG, Judgement, Verdict
+from flashnn.system.errors import UsageError
 
 POINTS = 64
 

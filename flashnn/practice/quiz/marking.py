@@ -1,14 +1,12 @@
 """A response against its question."""
 
-from typing import TYPE_CHECKING
-
 from flashnn.practice.grading.verdict import RIGHT, WRONG, Judgement, Verdict
 from flashnn.practice.quiz.answers import also_accepted
 from flashnn.practice.quiz.questions import Form, Question
 from flashnn.render.markdown import one_line
-
-if TYPE_CHECKING:
-    from flashnn.demos.exercises.exercise import Exercise
+lazy from flashnn.demos.exercises.exercise import Exercise
+lazy from flashnn.practice.grading.grade import MAX_TYPED, grade, tidy
+lazy from flashnn.practice.grading.numbers import values_of
 
 Response = str | tuple[int, ...] | None  # typed text, options in the order picked, or "don't know"
 
@@ -20,8 +18,6 @@ def mark(question: Question, response: Response) -> Judgement:
         return RIGHT if _picks_are_right(question, response) else WRONG
     if question.exercise:
         return _mark_exercise(question.exercise, response)
-    from flashnn.practice.grading.grade import grade  # NumPy loads after the first question
-
     judgement = grade(response, [one_line(question.answer), *also_accepted(question.stored.card)])
     if question.form is Form.SELF and judgement != RIGHT:
         return Judgement(Verdict.UNSURE)
@@ -36,9 +32,6 @@ def _picks_are_right(question: Question, picks: tuple[int, ...]) -> bool:
 
 
 def _mark_exercise(exercise: Exercise, typed: str) -> Judgement:
-    from flashnn.practice.grading.grade import MAX_TYPED, grade, tidy
-    from flashnn.practice.grading.numbers import values_of
-
     values = values_of(tidy(typed)) if len(typed) <= MAX_TYPED else []
     if any(abs(value - exercise.answer) <= exercise.tolerance for value in values):
         return RIGHT

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Container, Sequence
 from enum import StrEnum
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from flashnn.cards.card import Kind
 from flashnn.cards.lists import Option, paragraphs, parse_choice, parse_steps, split_pairs
@@ -14,9 +14,7 @@ from flashnn.practice.quiz.answers import also_accepted, can_be_option, can_be_t
 from flashnn.practice.quiz.options import wrong_options
 from flashnn.store.cards import StoredCard
 from flashnn.store.deck_files import BUILTIN
-
-if TYPE_CHECKING:
-    from flashnn.demos.exercises.exercise import Exercise
+lazy from flashnn.demos.exercises.exercise import Exercise
 
 # Options such as "None of the above" and "Both A and B" lose their sense in another order.
 _REFERS = re.compile(r"(?i:(?:the|all) above)|\b[A-E] (?:and|or|&) [A-E]\b")

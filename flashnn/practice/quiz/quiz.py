@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from random import Random
 
-from flashnn.errors import FlashnnError
 from flashnn.memory.progress import Act, Entry
 from flashnn.practice.grading.verdict import Judgement, Verdict
 from flashnn.practice.quiz.choosing import choose
@@ -14,7 +13,8 @@ from flashnn.store.cards import Scope, StoredCard
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
 from flashnn.store.quiz import add_answer, correct_answer
-from flashnn.text import plural
+from flashnn.system.errors import FlashnnError
+from flashnn.system.text import plural
 
 QUESTIONS = 10
 MOST_QUESTIONS = 500

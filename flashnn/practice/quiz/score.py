@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from flashnn.practice.quiz.quiz import Quiz
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 
 class TopicScore(NamedTuple):

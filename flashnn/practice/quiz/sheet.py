@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN
+lazy from rapidfuzz.distance import Levenshtein
+
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
 from flashnn.practice.grading.verdict import Verdict
 from flashnn.practice.quiz.questions import Form, Question
 from flashnn.practice.quiz.quiz import Result
@@ -104,8 +106,6 @@ def _typed_rows(result: Result) -> Iterator[Row]:
 
 def _differences(typed: str, expected: str) -> str:
     """The expected text, with the parts that the typed one lacks marked like gaps."""
-    from rapidfuzz.distance import Levenshtein
-
     steps = Levenshtein.opcodes(typed.lower(), expected.lower())
     parts = ((step.tag, expected[step.dest_start : step.dest_end]) for step in steps)
     return "".join(

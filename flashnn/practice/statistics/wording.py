@@ -8,7 +8,7 @@ from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Period, TopicRecall, merged
 from flashnn.practice.wording import day_text, minutes_text
 from flashnn.store.topics import grouped
-from flashnn.text import plural
+from flashnn.system.text import plural
 
 NO_HISTORY = "No answers yet. Study a few cards and your history starts here."
 NO_REVIEWS = "This shows once cards come back for review, a day or more after you learn them."

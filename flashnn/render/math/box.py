@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from flashnn.marks import unmarked
+from flashnn.cards.marks import unmarked
 
 
 class Box(NamedTuple):

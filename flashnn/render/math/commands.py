@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from flashnn.render.math.letters import ACCENTS, in_font
 from flashnn.render.math.symbols import SPACE, WIDE_SPACE, atom_for
@@ -28,9 +27,7 @@ from flashnn.render.math.tree import (
     kind_of,
     text_of,
 )
-
-if TYPE_CHECKING:
-    from flashnn.render.math.parser import Parser
+lazy from flashnn.render.math.parser import Parser
 
 _Reader = Callable[["Parser", str], Node | None]
 READERS: dict[str, _Reader] = {}

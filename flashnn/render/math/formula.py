@@ -6,10 +6,11 @@ Gap marks in the LaTeX come out around the part that they enclosed.
 import re
 from functools import lru_cache
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
 from flashnn.render.math.line import grid_lines, line
 from flashnn.render.math.parser import parse
 from flashnn.render.math.tree import Grid, Row, Unsupported
+lazy from flashnn.render.math.plane import plane
 
 MAX_LENGTH = 4_000
 
@@ -26,8 +27,6 @@ def inline(latex: str) -> str:
 
 def display(latex: str, width: int) -> list[str]:
     """Rows in two dimensions, or, if those are too wide, lines that the caller may wrap."""
-    from flashnn.render.math.plane import plane
-
     try:
         items = _tree(latex)
         box = plane(items)

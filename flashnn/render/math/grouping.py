@@ -1,6 +1,6 @@
 """Which parentheses a formula needs on one line, where bars and raised text no longer group."""
 
-from flashnn.marks import unmarked
+from flashnn.cards.marks import unmarked
 from flashnn.render.math.spacing import OPERANDS
 from flashnn.render.math.symbols import WIDE_SPACE
 from flashnn.render.math.tree import (

@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 
 # Only the ones that are legible and that common monospaced fonts have.
 _SMALL = {

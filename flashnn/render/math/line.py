@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.math import grouping
 from flashnn.render.math.letters import ACCENTS, small
 from flashnn.render.math.spacing import OPERANDS, spaces

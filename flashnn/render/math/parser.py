@@ -2,7 +2,7 @@
 
 import re
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
 from flashnn.render.math import commands
 from flashnn.render.math.letters import in_font
 from flashnn.render.math.symbols import FUNCTIONS, atom_for

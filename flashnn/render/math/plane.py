@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from flashnn.marks import GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_OPEN, unmarked
 from flashnn.render.math import grouping
 from flashnn.render.math.box import Box, beside, stacked, text_box, widened
 from flashnn.render.math.letters import ACCENTS, small

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+lazy from latex2mathml.symbols_parser import convert_symbol
+
 from flashnn.render.math.tokens import is_blank
 from flashnn.render.math.tree import Atom, Kind, Unsupported
 
@@ -85,8 +87,6 @@ def atom_for(token: str) -> Atom:
 
 
 def _rare_symbol(command: str) -> str:
-    from latex2mathml.symbols_parser import convert_symbol  # 30 ms, so only when needed
-
     code = convert_symbol(command)
     character = chr(int(code, 16)) if code else ""
     # Its table also lists accents, radicals and braces, which take arguments.

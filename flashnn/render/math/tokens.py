@@ -2,7 +2,7 @@
 
 import re
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
 from flashnn.render.math.tree import Unsupported
 
 END = ""

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from flashnn.errors import FlashnnError
-from flashnn.files import replacing
-from flashnn.text import plural
+from flashnn.system.errors import FlashnnError
+from flashnn.system.files import replacing
+from flashnn.system.text import plural
 
 DATABASE, CONFIG, DECKS = "flashnn.db", "config.toml", "decks/"
 DAMAGED = "damaged/"  # a database that could not be read, byte for byte

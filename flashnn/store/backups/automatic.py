@@ -11,14 +11,16 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import Timer
+lazy from shutil import disk_usage
 
-from flashnn.background import start_module
-from flashnn.errors import FlashnnError
-from flashnn.failures import EXPLAINED, explain
-from flashnn.home import Home
 from flashnn.store.database import connect
 from flashnn.store.locks import Busy, exclusive
 from flashnn.store.log import last_id
+from flashnn.system.background import start_module
+from flashnn.system.errors import EXPLAINED, FlashnnError, explain
+from flashnn.system.home import Home
+lazy from flashnn.store.backups.catalog import Reason, free_path, rotate
+lazy from flashnn.store.backups.making import back_up
 
 GAP_SECONDS = 5 * 60  # so that a script that adds cards one by one does not make a backup for each
 # Many end a session by closing the terminal, so the day's first backup does not wait for the end.
@@ -67,11 +69,6 @@ def back_up_and_rotate(home: Home, now: float) -> None:
 
 
 def _back_up_and_rotate(home: Home, db: sqlite3.Connection, now: float) -> None:
-    from shutil import disk_usage
-
-    from flashnn.store.backups.catalog import Reason, free_path, rotate
-    from flashnn.store.backups.making import back_up
-
     home.backups.mkdir(exist_ok=True)
     if disk_usage(home.backups).free < 2 * home.database.stat().st_size + SPARE_BYTES:
         raise FlashnnError("The disk is nearly full. Free some space.")

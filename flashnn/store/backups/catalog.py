@@ -7,9 +7,9 @@ from enum import StrEnum
 from itertools import count, pairwise
 from pathlib import Path
 
-from flashnn.errors import UsageError
-from flashnn.home import Home
 from flashnn.store.backups.archive import Backup, Unreadable, is_intact, read_backup
+from flashnn.system.errors import UsageError
+from flashnn.system.home import Home
 
 LATEST = "latest"
 KEPT_LATEST = 3

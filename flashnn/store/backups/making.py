@@ -8,12 +8,12 @@ from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
 
-from flashnn.files import is_passed_over, scratch_beside
-from flashnn.home import Home
 from flashnn.store.backups.archive import CONFIG, DATABASE, Backup, Manifest, is_deck, write_backup
 from flashnn.store.backups.catalog import list_backups
 from flashnn.store.damage import damage_seen, is_sound
 from flashnn.store.log import count_answers, count_entries
+from flashnn.system.files import is_passed_over, scratch_beside
+from flashnn.system.home import Home
 
 MAX_MEDIA_BYTES = 20 * 2**20  # more than this is not copied again into every backup
 

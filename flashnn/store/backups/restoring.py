@@ -14,16 +14,17 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from flashnn.errors import FlashnnError
-from flashnn.files import move, write_whole
-from flashnn.home import Home
 from flashnn.store import journal
 from flashnn.store.backups.archive import CONFIG, DAMAGED, DATABASE, DECKS, Backup, is_deck, unpack
 from flashnn.store.backups.catalog import Reason, free_path
 from flashnn.store.backups.making import back_up, own_files
-from flashnn.store.damage import Damaged, is_damage, is_sound
+from flashnn.store.damage import Damaged, is_sound
 from flashnn.store.database import REVISION, require_writable, revision_of
 from flashnn.store.locks import exclusive
+from flashnn.system.errors import FlashnnError, is_damage
+from flashnn.system.files import move, write_whole
+from flashnn.system.home import Home
+lazy from flashnn.store.migrate import require_known
 
 PARTS = {"progress": (DATABASE,), "decks": (DECKS,), "settings": (CONFIG,)}
 WINDOW_SECONDS = 5  # for a command that is just finishing
@@ -79,8 +80,6 @@ def _check_database(path: Path, backup: Backup) -> None:
         if not is_sound(db) or (revision := revision_of(db)) is None:
             raise FlashnnError(f"The database in {backup.path} is damaged. Try an older backup.")
         if revision != REVISION:
-            from flashnn.store.migrate import require_known
-
             require_known(revision, backup.path)
         journal.cancel(db)  # its moves could name any file
 

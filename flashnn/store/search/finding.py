@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashnn import __version__
-from flashnn.errors import UsageError
 from flashnn.store.cards import DECK_ORDER
 from flashnn.store.collection import Collection
 from flashnn.store.database import among
@@ -19,6 +18,7 @@ from flashnn.store.search.query import STATES, Term, parse_query
 from flashnn.store.search.scan import Mask, Texts
 from flashnn.store.search.text import DeckText, TextCache, deck_text, folded
 from flashnn.store.topics import scope_of
+from flashnn.system.errors import UsageError
 
 CardIds = NDArray[np.int64]
 

@@ -4,11 +4,11 @@ import re
 import sqlite3
 from typing import NamedTuple
 
-from flashnn.errors import UsageError
 from flashnn.memory.progress import Phase
 from flashnn.store.due import IS_DUE
 from flashnn.store.topics import scope_of
-from flashnn.text import inert
+from flashnn.system.errors import UsageError
+from flashnn.system.text import inert
 
 # Conditions on the `cards` table, for `is:`.
 STATES = {

@@ -13,7 +13,7 @@ from textual.widgets import OptionList, Static
 from flashnn.practice.quiz.quiz import Quiz, Result
 from flashnn.practice.quiz.score import remarks, score_text, topic_scores
 from flashnn.render.markdown import one_line
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, meter
 

@@ -25,6 +25,8 @@ from flashnn.ui.quiz.banner import Banner
 from flashnn.ui.quiz.sheet import QuizSheet
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
+lazy from flashnn.ui.demo import open_demo_of
+lazy from flashnn.ui.quiz.results import ResultsScreen
 
 _LOADED_LATER = ("memory.replay", "practice.grading.grade", "demos.exercises.catalog")
 
@@ -107,8 +109,6 @@ class QuizScreen(Screen[None]):
         if unsettled := next((r for r in self.quiz.results if r.is_open), None):
             self._show_feedback(unsettled)
         elif self.quiz.results or self.quiz.timed_out:
-            from flashnn.ui.quiz.results import ResultsScreen
-
             self.app.push_screen(ResultsScreen(self.quiz, self._reviewed), self._after_results)
         else:
             self.dismiss()
@@ -235,8 +235,6 @@ class QuizScreen(Screen[None]):
             self._show_feedback(self.result)
 
     def action_demo(self) -> None:
-        from flashnn.ui.demo import open_demo_of
-
         if self.result:
             question = self.result.question
             open_demo_of(self.app, question.stored.card.note, *question.demo)

@@ -14,7 +14,7 @@ from flashnn.practice.statistics import wording
 from flashnn.practice.statistics.costs import MONTH, Costs
 from flashnn.practice.statistics.lifetime import Lifetime
 from flashnn.practice.statistics.period import Maturity, Period
-from flashnn.settings import Settings
+from flashnn.system.settings import Settings
 from flashnn.ui.statistics.charts import CALENDAR_HEIGHT, draw_calendar, draw_columns
 from flashnn.ui.statistics.sheet import Page, Tile, empty_tile, fixed, panel_tile, text_tile
 from flashnn.ui.widgets.demo.canvas import Canvas

@@ -14,17 +14,19 @@ from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
-from flashnn.failures import EXPLAINED, explain
 from flashnn.practice.statistics.costs import MONTH, costs_of
 from flashnn.practice.statistics.lifetime import lifetime_of
 from flashnn.practice.statistics.period import YEAR, period_of
 from flashnn.store.collection import Collection
 from flashnn.store.database import connect
 from flashnn.store.topics import scope_of
-from flashnn.text import inert, plural
+from flashnn.system.errors import EXPLAINED, explain
+from flashnn.system.text import inert, plural
 from flashnn.ui.statistics.pages import PAGES, Figures
 from flashnn.ui.statistics.sheet import Page, Sheet
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
+lazy from flashnn.ui.dialogs import Chooser
+lazy from flashnn.ui.statistics.tuning import CHOICES, tune
 
 PERIODS = {YEAR: "the last year", 10 * YEAR: "the last ten years", MONTH: f"the last {MONTH} days"}
 
@@ -152,9 +154,6 @@ class StatisticsScreen(Screen[None]):
         self._begin()
 
     def action_optimise(self) -> None:
-        from flashnn.ui.dialogs import Chooser
-        from flashnn.ui.statistics.tuning import CHOICES, tune
-
         def start(choice: str | None) -> None:
             if choice:
                 self._in_background(lambda own: self.call_later(self._tuned, tune(own, choice)))

@@ -7,7 +7,7 @@ from textual.events import Click
 from textual.widget import Widget
 
 from flashnn.memory.progress import Rating
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import centred
 

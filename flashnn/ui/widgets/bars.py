@@ -5,7 +5,7 @@ from textual.content import Content
 from textual.style import Style
 from textual.widget import Widget
 
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.themes import MUTED
 
 

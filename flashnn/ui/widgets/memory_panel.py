@@ -9,7 +9,7 @@ from flashnn.demos.frame import Plot
 from flashnn.practice.card_record import events, facts, forgetting_curve
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.answer_buttons import COLOURS
 from flashnn.ui.widgets.demo.canvas import Canvas

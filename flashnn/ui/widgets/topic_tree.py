@@ -10,7 +10,7 @@ from textual.widgets import Tree
 from textual.widgets.tree import TreeNode
 
 from flashnn.store.topics import Topic, fold
-from flashnn.text import inert
+from flashnn.system.text import inert
 
 METER = 12
 COLUMN_TITLES = f"{'due':>8}{'new':>8}{'cards':>9}   {'learned':<{METER + 6}}"

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from flashnn.cards.card import Kind
 from flashnn.cards.note import Note
-from flashnn.errors import FlashnnError
 from flashnn.formats.csv_export import write_csv
 from flashnn.render.markdown import one_line
+from flashnn.system.errors import FlashnnError
 
 PAIRS = [("Epoch", "One pass"), ("ReLU", "max of 0 and x"), ("Bias", "A learned offset")]
 

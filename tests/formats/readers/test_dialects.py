@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashnn.cards.card import Kind
-from flashnn.errors import FlashnnError
 from flashnn.formats.registry import detect
 from flashnn.formats.source import SourceFile
 from flashnn.render.formulas import lift
 from flashnn.render.markdown import one_line
+from flashnn.system.errors import FlashnnError
 
 DIALECTS = {
     "csv": "front\tback\n{0}\t{1}\n",

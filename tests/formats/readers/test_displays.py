@@ -6,7 +6,7 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from flashnn.errors import FlashnnError
+from flashnn.system.errors import FlashnnError
 
 JUNE_12 = 42898  # of 2017
 SHOWN = [

@@ -4,7 +4,7 @@ from html import escape
 
 import pytest
 
-from flashnn.errors import FlashnnError
+from flashnn.system.errors import FlashnnError
 
 MAIN = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
 RELATIONS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"

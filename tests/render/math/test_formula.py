@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.math.formula import MAX_LENGTH, display, inline, source
 from flashnn.render.math.parser import MAX_DEPTH
 

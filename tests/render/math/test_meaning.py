@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from flashnn.marks import GAP_CLOSE, GAP_OPEN, unmarked
+from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.math.formula import inline
 
 VALUES = {"a": 1.3, "b": 0.7, "q": 1.9, "2": 2.0, "3": 3.0}

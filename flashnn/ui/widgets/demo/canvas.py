@@ -14,7 +14,7 @@ from textual.strip import Strip
 
 from flashnn.demos import Value
 from flashnn.demos.frame import Array, number, with_minus
-from flashnn.text import inert
+from flashnn.system.text import inert
 from flashnn.ui.widgets.demo.palette import Colors, ColorScale, Palette
 
 Indices = NDArray[np.int64]

@@ -1,0 +1,1 @@
+"""Changing decks: adding, editing and checking cards."""

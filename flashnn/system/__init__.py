@@ -1,0 +1,1 @@
+"""What every layer needs: the home, settings, files, errors and processes."""

@@ -1,0 +1,1 @@
+"""Moving cards and their history in and out."""

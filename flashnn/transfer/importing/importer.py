@@ -1,0 +1,185 @@
+"""Reads every source, then changes decks and progress in one step."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from flashnn.cards.card import cards_of
+from flashnn.cards.deck import clean_topic
+from flashnn.cards.reader import parse_note
+from flashnn.formats.registry import reader_of
+from flashnn.formats.source import Options, Skip, Source
+from flashnn.store import journal
+from flashnn.store.collection import Collection
+from flashnn.store.database import transaction
+from flashnn.store.deck_files import find_deck_files
+from flashnn.system.errors import FlashnnError, UsageError, explain
+from flashnn.system.text import inert, plural
+from flashnn.transfer.bulk_work import bulk_work
+from flashnn.transfer.importing.advice import settings_notice
+from flashnn.transfer.importing.finding import Wanted, files_in, read_source
+from flashnn.transfer.importing.media import MediaStore, SourceMedia
+from flashnn.transfer.importing.merging import Merge, Whereabouts
+from flashnn.transfer.importing.offer import Offer, offer_of
+from flashnn.transfer.importing.report import FileReport, Report
+from flashnn.transfer.importing.shelf import Shelf
+from flashnn.transfer.importing.staging import staging_area
+lazy from flashnn.transfer.importing.history import bring_history
+
+STOPPED = "Stopped. Nothing was imported."
+
+OnProgress = Callable[[str, float], None]  # what is being done, and the fraction that is done
+
+
+class Request(NamedTuple):
+    paths: Sequence[Path]
+    topic: str = ""
+    format: str = ""
+    options: Options = Options()
+    dry_run: bool = False
+
+
+class _Read(NamedTuple):
+    format: str
+    source: Source
+    offers: list[Offer]  # one for each draft
+
+
+class _CalledOff(Exception):
+    """Rolls a dry run back."""
+
+
+def import_files(
+    collection: Collection,
+    request: Request,
+    now: float,
+    progress: OnProgress = lambda doing, done: None,
+    committing: Callable[[], None] = lambda: None,
+) -> Report:
+    """Until `committing` is called, an exception stops the import, which then changes nothing."""
+    if request.format:
+        reader_of(request.format)
+    if request.topic and not clean_topic(request.topic):
+        raise UsageError(f"{request.topic!r} is no topic. Give a name, such as ml/cnn.")
+    report = Report(request.dry_run)
+    wanted = files_in(request.paths, report.skipped)
+    if not wanted:
+        report.skipped += [Skip(str(p), "no cards: it holds no deck files") for p in request.paths]
+    db = collection.db
+    backup_name = f"{datetime.fromtimestamp(now):%Y-%m-%d-%H%M%S}-import"
+    with bulk_work(db), staging_area(collection, backup_name) as staging, suppress(_CalledOff):
+        request = request._replace(options=request.options._replace(scratch=staging.folder))
+        job = _Import(collection, request, MediaStore(staging), report, progress)
+        sources = job.read_all(wanted)
+        with transaction(db):
+            collection.refresh()
+            job.merge_all(sources, now)
+            progress("Saving", 0.9)
+            if request.dry_run:
+                raise _CalledOff
+            committing()
+            staging.get_ready()
+            journal.promise(db, staging.moves())
+        journal.finish(db, collection.home)
+    return report
+
+
+class _Import:
+    def __init__(
+        self,
+        collection: Collection,
+        request: Request,
+        media: MediaStore,
+        report: Report,
+        progress: OnProgress,
+    ) -> None:
+        self.collection, self.request, self.media = collection, request, media
+        self.report, self.progress = report, progress
+
+    def read_all(self, wanted: list[Wanted]) -> list[_Read]:
+        """A named file that cannot be read stops the import; one found in a folder is skipped."""
+        sources = []
+        for index, file in enumerate(wanted):
+            try:
+                sources.append(self._read(file, index / len(wanted) / 2, 1 / len(wanted) / 2))
+            except (FlashnnError, PermissionError) as error:
+                if not file.folder:
+                    raise
+                self.report.skipped.append(Skip(str(file.path), explain(error)))
+        return sources
+
+    def _read(self, file: Wanted, done: float, share: float) -> _Read:
+        def reading(part: float) -> None:
+            self.progress(f"Reading {file.path.name}", done + share * part * 0.8)
+
+        reading(0)
+        hour = self.collection.settings.rollover_hour
+        options = self.request.options._replace(rollover_hour=hour, progress=reading)
+        name, source = read_source(file.path, self.request.format, options)
+        if file.folder and source.history:
+            source.history.result()  # a damaged one is skipped, so it must show now
+        media = SourceMedia(self.media, source, file.folder or file.path.parent)
+        offers = []
+        for index, draft in enumerate(source.drafts):
+            part = 0.8 + 0.2 * index / len(source.drafts)
+            self.progress(f"Making the cards of {file.path.name}", done + share * part)
+            offers.append(offer_of(draft, source, media))
+            draft.notes, draft.prepared, draft.places = [], [], []
+        filled = [offer for offer in offers if offer.sections]
+        for offer in filled:
+            offer.topic = self._topic(file, offer.name, alone=len(filled) == 1)
+        if media.missing:
+            names = ", ".join(name[:60] for name in sorted(media.missing)[:3])
+            source.notices.append(
+                f"{plural(len(media.missing), 'media file')} that its cards name did not come "
+                f"with it: {names}{', …' if len(media.missing) > 3 else ''}"
+            )
+        if not filled:
+            why = source.why_empty or ("all were skipped" if source.skipped else "none was found")
+            source.skipped.append(Skip(str(file.path), f"no cards: {why}"))
+        return _Read(name, source, offers)
+
+    def _topic(self, file: Wanted, own: str, *, alone: bool) -> str:
+        given = self.request.topic
+        if not file.folder:
+            topic = given if given and alone else f"{given}/{own or file.path.stem}"
+        elif own:
+            topic = f"{given}/{own}"
+        else:
+            inside = file.path.relative_to(file.folder).with_suffix("").as_posix()
+            topic = f"{given or file.folder.resolve().name}/{inside}"
+        return clean_topic(inert(topic)) or "imported"
+
+    def merge_all(self, sources: list[_Read], now: float) -> None:
+        collection, report = self.collection, self.report
+        shelf = Shelf(collection.db)
+        files = find_deck_files(collection.home, collection.settings)
+        total = len(sources)
+        while sources:  # each is let go once it is stored
+            done = 0.9 - 0.4 * len(sources) / total
+            name, source, offers = sources.pop(0)
+            self.progress(f"Storing the cards of {source.path.name}", done)
+            filled = [offer for offer in offers if offer.sections]
+            where = Whereabouts([], [], {})
+            if filled:
+                path, topic_given = str(source.path.resolve()), bool(self.request.topic)
+                where = Merge(shelf, self.media, files, report).run(
+                    path, filled, topic_given=topic_given
+                )
+            self.media.staging.start_writing()
+            cards = sum(offer.card_count for offer in filled)
+            report.files.append(FileReport(str(source.path), name, cards, where.decks))
+            report.skipped += source.skipped
+            for offer in filled:
+                if report.dry_run:
+                    made = (card for text in offer.sections for card in cards_of(parse_note(text)))
+                    report.preview += [(offer.topic, card) for card in made]
+                offer.outlines.clear()
+            if source.history or any(draft.schedules for draft in source.drafts):
+                self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
+                report.reviews += bring_history(collection, source, offers, where, now)
+            source.notices += settings_notice(source.settings, collection.settings)
+            report.notices += [f"{source.path}: {notice}" for notice in source.notices]
+        shelf.save()

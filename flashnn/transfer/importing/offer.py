@@ -1,0 +1,92 @@
+"""A reader's draft as the sections of a deck: checked, without repeats, with its media found."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+
+from flashnn.cards.deck import clean_topic, front_matter_for, parse_deck, without_front_matter
+from flashnn.cards.note import CardError, Note
+from flashnn.formats.source import Draft, Source
+from flashnn.formats.written import Written, names_media, written
+from flashnn.store.note_rows import Outline, outline_of
+from flashnn.system.text import inert
+from flashnn.transfer.importing.media import SourceMedia
+
+
+@dataclass
+class Offer:
+    """One deck as the source has it."""
+
+    name: str  # the topic that the source gives it, by which a later version is known
+    topic: str = ""  # where it goes
+    sections: list[str] = field(default_factory=list)
+    outlines: dict[str, Outline] = field(default_factory=dict)  # by section
+    of_note: list[str] = field(default_factory=list)  # each draft note's section; "" if skipped
+    media: set[str] = field(default_factory=set)
+    text: str = ""  # the whole file, if it is to be kept as it is
+    as_in_source: list[str] = field(default_factory=list)  # if the user's edits replace sections
+
+    @cached_property
+    def digest(self) -> str:
+        text = self.text or "\n\n".join(self.as_in_source or self.sections)
+        return sha256(text.encode()).hexdigest()
+
+    def count(self, sections: list[str]) -> int:
+        return sum([len(self.outlines[text][1]) for text in sections])
+
+    @cached_property
+    def card_count(self) -> int:
+        if len(self.outlines) == len(self.sections):  # no section is there twice
+            return sum([len(cards) for _, cards in self.outlines.values()])
+        return self.count(self.sections)
+
+    def text_under(self, topic: str, by_path: bool) -> str:
+        """The kept text, with front matter only if it would otherwise get another topic."""
+        if topic == self.name or (by_path and not self.name):
+            return self.text
+        deck = parse_deck(self.text)
+        return front_matter_for(topic, deck.aliases, deck.order) + without_front_matter(self.text)
+
+
+def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:
+    if draft.text:
+        return _as_it_is(draft.text, source, media)
+    offer = Offer(clean_topic(inert(draft.topic)))
+    outlines, repeated = offer.outlines, []
+    for note, place in zip(draft.prepared or draft.notes, draft.places, strict=True):
+        try:
+            section, outline = _written(note, media, offer) if isinstance(note, Note) else note
+        except CardError as error:
+            source.skip(place, str(error))
+            section = ""
+        if section in outlines:
+            repeated.append((place, section))
+            section = ""
+        elif section:
+            outlines[section] = outline
+        offer.of_note.append(section)
+    offer.sections = list(outlines)
+    places = dict(zip(offer.of_note, draft.places, strict=True)) if repeated else {}
+    for place, section in repeated:
+        first = places[section]
+        source.skip(place, f"it repeats {'line ' * isinstance(first, int)}{first}")
+    return offer
+
+
+def _written(note: Note, media: SourceMedia, offer: Offer) -> Written:
+    if names_media(note):
+        question, answer = (media.relinked(side, offer.media) for side in note[:2])
+        note = note._replace(question=question, answer=answer)
+    return written(note)
+
+
+def _as_it_is(text: str, source: Source, media: SourceMedia) -> Offer:
+    used: set[str] = set()
+    deck = parse_deck(media.relinked(text, used, keep_paths=True))
+    offer = Offer(deck.topic, media=used, text=deck.text)
+    for section, cards in deck.cards(deck.sections):
+        offer.sections.append(section.source)
+        offer.outlines[section.source] = outline_of(cards)
+    for problem in sorted(deck.problems):
+        source.skip(problem.line, problem.message)
+    return offer

@@ -1,0 +1,134 @@
+"""The files of an import, kept aside until the database has agreed to them."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flashnn.store import journal
+from flashnn.store.collection import Collection
+from flashnn.store.locks import exclusive
+from flashnn.system.errors import FlashnnError
+from flashnn.system.home import Home
+
+_FOLDER = ".importing"
+_WRITERS = 8  # a disk makes several small files durable in the time of one
+
+
+class Staged(NamedTuple):
+    name: str  # relative to the home
+    digest: str
+
+
+class Staging:
+    """Keys are paths relative to the home, as a deck's key is. `writer` waits for the disk."""
+
+    def __init__(self, home: Home, backup_name: str, writer: Executor) -> None:
+        self.home, self._writer = home, writer
+        self.folder = home.root / _FOLDER
+        self._waiting: list[Callable[[], object]] = []
+        self._writes: list[Future[Any]] = []
+        self._backups = f"{home.backups.name}/{backup_name}"
+        while (home.root / self._backups).exists():
+            self._backups += "+"
+        self._count = 0
+        self._placed: dict[str, str] = {}
+        self._displaced: dict[str, str] = {}
+
+    def stage(self, pieces: Iterable[bytes]) -> Staged:
+        name, digest = self._new_name(), sha256()
+        with (self.home.root / name).open("wb") as file:
+            for piece in pieces:
+                file.write(piece)
+                digest.update(piece)
+        return Staged(name, digest.hexdigest())
+
+    def stage_durably(self, data: bytes) -> Staged:
+        name = self._new_name()
+        self._waiting.append(partial(_write_durably, self.home.root / name, data))
+        return Staged(name, sha256(data).hexdigest())
+
+    def copy(self, staged: str) -> str:
+        name, root = self._new_name(), self.home.root
+        try:
+            os.link(f"{root}/{staged}", f"{root}/{name}")  # which takes no room and no time
+        except OSError:  # some disks have no links
+            shutil.copyfile(root / staged, root / name)
+        return name
+
+    def _new_name(self) -> str:
+        self._count += 1
+        return f"{_FOLDER}/{self._count}"
+
+    def start_writing(self) -> None:
+        """In the background. Call it once a core is free."""
+        self._writes += map(self._writer.submit, self._waiting)
+        self._waiting = []
+
+    def _finish_writing(self) -> None:
+        self.start_writing()
+        while self._writes:
+            self._writes.pop().result()
+
+    def place(self, staged: str, key: str) -> None:
+        self._placed[key] = staged
+
+    def displace(self, key: str) -> str:
+        """Has the file moved to the backups, and says where."""
+        if not self._placed.pop(key, None):
+            self._displaced[key] = f"{self._backups}/{key.partition('/')[2]}"
+        return self._displaced.get(key, "")
+
+    def has(self, key: str) -> bool:
+        """Whether there will be a file."""
+        on_disk = key not in self._displaced and os.path.lexists(f"{self.home.root}/{key}")
+        return on_disk or key in self._placed
+
+    def digest_of(self, key: str) -> str:
+        """Of the content that the key will have, or empty."""
+        self._finish_writing()
+        path = self.home.root / self._placed.get(key, key)
+        return sha256(path.read_bytes()).hexdigest() if self.has(key) else ""
+
+    def moves(self) -> list[journal.Move]:
+        return [*self._displaced.items(), *((name, key) for key, name in self._placed.items())]
+
+    def get_ready(self) -> None:
+        """Whatever could stop a move shows here, while the import can still be called off."""
+        self._finish_writing()
+        for name in {key.rpartition("/")[0] for move in self.moves() for key in move}:
+            folder = self.home.root / name
+            folder.mkdir(parents=True, exist_ok=True)
+            if not os.access(folder, os.W_OK):
+                raise FlashnnError(f"{folder} cannot be written to, so nothing was imported.")
+
+
+def _write_durably(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def staging_area(collection: Collection, backup_name: str) -> Iterator[Staging]:
+    """One import at a time has it."""
+    home, folder = collection.home, collection.home.root / _FOLDER
+    with exclusive(home.root / ".import-lock"):
+        collection.refresh()  # finishes a killed import that had been committed
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        writer = ThreadPoolExecutor(_WRITERS)
+        try:
+            yield Staging(home, backup_name, writer)
+        finally:
+            writer.shutdown(cancel_futures=True)
+            with suppress(sqlite3.Error):
+                if not journal.is_pending(collection.db):
+                    shutil.rmtree(folder, ignore_errors=True)
