@@ -11,6 +11,7 @@ from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.store import log
 from flashnn.store.collection import open_collection
 from flashnn.store.database import transaction
+from flashnn.store.replaying import rebuild
 from flashnn.system.home import Home
 
 CARDS = 100_000
@@ -65,7 +66,7 @@ def build(folder: Path, cards: int = CARDS, per_deck: int = 100, math_only: bool
         rows = ((log.entry_id(row[1], n % 2**20), *row) for n, row in enumerate(entries.tolist()))
         marks = ", ?" * len(Entry._fields)
         db.executemany(f"INSERT INTO log (id, {log.ENTRY_COLUMNS}) VALUES (?{marks})", rows)
-        log.rebuild(db)
+        rebuild(db)
     db.close()
     return folder
 

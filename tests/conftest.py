@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 
 from flashnn.cli import main, opening
 from flashnn.store.collection import open_collection
-from flashnn.store.database import connect
+from flashnn.store.connecting import connect
 from flashnn.system.home import Home
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -12,14 +12,14 @@ from flashnn.cards.fences import find_fences
 from flashnn.cards.note import CardError
 from flashnn.cards.reader import parse_note, scan
 from flashnn.cards.syntax import STRUCTURE
-from flashnn.cards.writer import write_note
 from flashnn.formats.names import deck_key
-from flashnn.store.cards import DECK_ORDER, StoredCard, load_card
+from flashnn.store.cards import StoredCard, load_card
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
 from flashnn.store.deck_files import BUILTIN, path_of
+from flashnn.store.deck_rows import decks_with_cards, listed_decks, restamp
 from flashnn.store.deck_writing import ChangedElsewhere, DeckOnDisk
-from flashnn.store.note_rows import Found, outline_of, rewrite_note
+from flashnn.store.following import Edit
 from flashnn.store.topics import fold
 from flashnn.system.errors import FlashnnError, UsageError
 from flashnn.system.files import write_whole
@@ -89,7 +89,7 @@ def save_edit(collection: Collection, stored: StoredCard, typed: str) -> str:
     source = tidied(typed)
     if source == tidied(draft_of(stored)):
         return "Nothing was changed."
-    cards = cards_in(source)
+    cards_in(source)
     try:
         with transaction(collection.db):
             collection.refresh()
@@ -100,24 +100,19 @@ def save_edit(collection: Collection, stored: StoredCard, typed: str) -> str:
                 return _save_own_version(collection, now, source)
             deck = DeckOnDisk(path_of(now.deck_key, collection.home))
             deck.replace(deck.index_of(now.source, now.line), source)
-            follow_edit(collection, now, source, cards)
+            follow_edit(collection, now, source)
     except ChangedElsewhere as error:
         kept = keep_draft(collection, source)
         raise ChangedElsewhere(f"{error} That edit stands; yours is kept in {kept}.") from None
     return "Saved."
 
 
-def follow_edit(collection: Collection, stored: StoredCard, source: str, cards: list[Card]) -> None:
+def follow_edit(collection: Collection, stored: StoredCard, source: str) -> None:
     """Tells the index which card the new text in the file is, so that it need not guess."""
-    db = collection.db
-    with transaction(db):
+    with transaction(collection.db):
         # Another window may have indexed the file already, so it is read again in any case.
-        db.execute("UPDATE decks SET stamp = 'edited' WHERE key = ?", (stored.deck_key,))
-        [(deck_id,)] = db.execute("SELECT id FROM decks WHERE key = ?", (stored.deck_key,))
-        if db.execute("SELECT 1 FROM notes WHERE id = ?", (stored.note_id,)).fetchone():
-            found = Found(deck_id, stored.line, source, is_builtin(stored), outline_of(cards))
-            rewrite_note(db, stored.note_id, found, sure=True)
-        collection.refresh()
+        restamp(collection.db, stored.deck_key, "edited")
+        collection.refresh(Edit(stored.note_id, source))
 
 
 def keep_draft(collection: Collection, source: str) -> Path:
@@ -134,10 +129,9 @@ def _save_own_version(collection: Collection, stored: StoredCard, source: str) -
     if note.replaces not in ("", name):
         raise UsageError("Take out the 'replaces' comment: flashnn writes it for you.")
     deck = _deck_for(collection, stored.topic)
-    deck.append(source if note.replaces else f"{source}\n<!-- replaces: {name} -->")
-    # The built-in note takes the new text first, and then hands its history to the new note.
-    as_builtin = write_note(note._replace(id=name, replaces=""))
-    follow_edit(collection, stored, as_builtin, cards_in(as_builtin))
+    source = source if note.replaces else f"{source}\n<!-- replaces: {name} -->"
+    deck.append(source)
+    follow_edit(collection, stored, source)
     return f"Saved as your own version, in {deck.path.name}."
 
 
@@ -146,20 +140,19 @@ def _known_topic(collection: Collection, name: str) -> str:
     name = clean_topic(name) or DEFAULT_TOPIC
     if len(name.encode(errors="replace")) > LONGEST_TOPIC or inert(name) != name:
         raise UsageError(f"A topic is plain text of at most {LONGEST_TOPIC} bytes.")
-    decks = collection.db.execute("SELECT topic, aliases FROM decks WHERE stamp != ''").fetchall()
-    named = [topic for topic, _ in decks if fold(topic) == fold(name)]
-    named += [topic for topic, aliases in decks if fold(name) in map(fold, json.loads(aliases))]
-    return str(named[0]) if named else name
+    decks = listed_decks(collection.db)
+    named = [deck.topic for deck in decks if fold(deck.topic) == fold(name)]
+    named += [deck.topic for deck in decks if fold(name) in map(fold, json.loads(deck.aliases))]
+    return named[0] if named else name
 
 
 def _deck_for(collection: Collection, topic: str) -> DeckOnDisk:
-    query = f"""
-        SELECT key, topic FROM decks d WHERE stamp != '' AND key NOT LIKE '{BUILTIN}%'
-        AND (key LIKE 'decks/%' OR EXISTS (SELECT 1 FROM cards WHERE deck_id = d.id AND present))
-        ORDER BY key NOT LIKE 'decks/%', {DECK_ORDER}"""
-    for key, its_topic in collection.db.execute(query).fetchall():
-        if fold(its_topic) == fold(topic):
-            return DeckOnDisk(path_of(key, collection.home))
+    decks, used = listed_decks(collection.db), decks_with_cards(collection.db)
+    in_home = [deck for deck in decks if deck.key.startswith("decks/")]
+    outside = [deck for deck in decks if deck.id in used and not deck.key.startswith(BUILTIN)]
+    for deck in in_home + outside:
+        if fold(deck.topic) == fold(topic):
+            return DeckOnDisk(path_of(deck.key, collection.home))
     keys = (deck_key(topic, copy) for copy in count(1))
     key = next(key for key in keys if not path_of(key, collection.home).exists())
     opening = "" if key == f"decks/{topic}.md" else front_matter_for(topic)

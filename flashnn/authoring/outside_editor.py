@@ -12,9 +12,9 @@ from flashnn.cards.deck import Problem, read_deck
 from flashnn.store.cards import StoredCard, load_card
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
+from flashnn.store.deck_rows import deck_problems
 from flashnn.store.deck_writing import ChangedElsewhere
-from flashnn.store.topics import deck_problems
-from flashnn.system.errors import FlashnnError, UsageError, explain
+from flashnn.system.errors import FlashnnError, explain
 from flashnn.system.files import read_text
 
 FALLBACKS = ("nano", "vi", "notepad")
@@ -64,9 +64,7 @@ def _edit_in_place(collection: Collection, stored: StoredCard) -> str:
         edits = [(old.line, new.source) for old, new in pairs if old.source != new.source]
         # With more than this card changed, the index works out which card is which.
         if [line for line, _ in edits] == [stored.line]:
-            with suppress(UsageError):
-                source = edits[0][1]
-                editing.follow_edit(collection, stored, source, editing.cards_in(source))
+            editing.follow_edit(collection, stored, edits[0][1])
     collection.refresh()
     new = [problem for problem in _problems(collection, stored) if problem.message not in known]
     return new[0].at(path.name) if new else "Saved."

@@ -23,9 +23,11 @@ class Sighting(NamedTuple):
     name: str  # its explicit id, if it has one
 
 
-def match_notes(missing: Sequence[Sighting], appeared: Sequence[Sighting]) -> dict[int, int]:
+def match_notes(
+    missing: Sequence[Sighting], appeared: Sequence[Sighting], *, edits: bool = True
+) -> dict[int, int]:
     """For each index in `appeared` that is an old note, its index in `missing`."""
-    return _Matcher(missing, appeared).run() if missing and appeared else {}
+    return _Matcher(missing, appeared).run(edits) if missing and appeared else {}
 
 
 class _Matcher:
@@ -35,13 +37,13 @@ class _Matcher:
         self.new = {index: sides_of(seen.card) for index, seen in enumerate(appeared)}
         self.pairs: dict[int, int] = {}
 
-    def run(self) -> dict[int, int]:
+    def run(self, edits: bool) -> dict[int, int]:
         self._pair_equal(lambda seen, _: seen.name and (seen.name, seen.deck))
         self._pair_equal(lambda seen, _: len(seen.name) >= _UNIQUE_ID_LENGTH and seen.name)
         self._pair_equal(lambda seen, sides: (seen.card.note, seen.deck))
         self._pair_equal(lambda seen, sides: (sides.question, sides.answer, seen.deck))
         self._pair_equal(lambda _, sides: (sides.question, sides.answer))
-        if self.old and self.new:
+        if edits and self.old and self.new:
             self._pair_edited()
         return self.pairs
 

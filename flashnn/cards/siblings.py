@@ -36,6 +36,25 @@ def label_of(card: Card) -> str:
     return _SEPARATOR.join(part.replace(_SEPARATOR, " ") for part in (hidden[:200], before, after))
 
 
+def hidden_in(label: str) -> str:
+    return label.partition(_SEPARATOR)[0]
+
+
+def summary_of(card: Card) -> str:
+    """Enough of the card for a person to know it by."""
+    return summary_from(label_of(card), card.note)
+
+
+def summary_from(label: str, note: Note) -> str:
+    """As `summary_of`, for a card of which only the label and the note are left."""
+    if _SEPARATOR in label:
+        hidden, before, after = label.split(_SEPARATOR)
+        return f"{before}[{hidden}]{after}"
+    question, answer = note.question[:150], note.answer[:150]
+    sides = {"": f"{question} → {answer}", "reverse": f"{answer} → {question}"}
+    return sides.get(label, label)
+
+
 def match_cards(old: Sequence[Card], new: Sequence[Card], *, sure: bool = False) -> dict[int, int]:
     """For each card of an edited note that it had before, its index in `new` and in `old`.
 

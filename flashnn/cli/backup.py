@@ -11,7 +11,7 @@ from flashnn.store.backups.catalog import Reason, free_path, list_backups, reaso
 from flashnn.system.errors import UsageError
 from flashnn.system.home import Home, find_home
 lazy from flashnn.store.backups.making import back_up
-lazy from flashnn.store.database import connect
+lazy from flashnn.store.connecting import connect
 lazy from flashnn.store.locks import exclusive
 
 list_option = click.option("--list", "listing", is_flag=True, help="List the backups.")

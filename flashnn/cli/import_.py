@@ -1,27 +1,20 @@
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-lazy from threading import Timer
 
 import click
-lazy from rich.console import Console
-lazy from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from flashnn.cli.opening import opened
 from flashnn.cli.output import json_option, print_json, say
+from flashnn.cli.progress import progress_bar
 from flashnn.cli.stopping import stoppable
 from flashnn.formats.registry import FORMATS
 from flashnn.formats.source import Options
 from flashnn.system.errors import FlashnnError
-from flashnn.system.text import inert
-from flashnn.transfer.importing.importer import STOPPED, OnProgress, Request, import_files
+from flashnn.transfer.importing.importer import STOPPED, Request, import_files
 from flashnn.transfer.importing.report import Report
 lazy from flashnn.render.markdown import one_line
 
 PREVIEWED_CARDS = 200
-QUIET_SECONDS = 0.3  # a quicker import shows no bar
 
 
 @click.command("import")
@@ -55,7 +48,7 @@ def command(
 ) -> None:
     """Turn Anki packages, tables, Markdown and notes into decks."""
     request = Request(paths, topic, format_name.lower(), Options(front, back, separator), dry_run)
-    with stoppable(STOPPED) as see_through, _progress_bar() as progress:
+    with stoppable(STOPPED) as see_through, progress_bar() as progress:
         report = import_files(opened(), request, time.time(), progress, see_through)
     if as_json:
         print_json(report.as_json())
@@ -75,21 +68,3 @@ def _tell(report: Report) -> None:
         say()
     skips = (f"Skipped {skip.where}: {skip.reason}" for skip in report.skipped)
     say("\n".join([*skips, *report.file_lines(), *report.notices, report.headline()]))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[OnProgress]:
-    if not sys.stderr.isatty():
-        yield lambda doing, done: None
-        return
-    columns = (BarColumn(24), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
-    bar = Progress(*columns, console=Console(stderr=True), transient=True)
-    task = bar.add_task("Importing", total=1)
-    timer = Timer(QUIET_SECONDS, bar.start)
-    timer.start()
-    try:
-        yield lambda doing, done: bar.update(task, description=inert(doing), completed=done)
-    finally:
-        timer.cancel()
-        timer.join()
-        bar.stop()

@@ -5,10 +5,12 @@ from contextlib import closing
 import click
 
 from flashnn.cli.output import warn
+from flashnn.cli.progress import progress_bar
 from flashnn.store.backups.automatic import backing_up, last_failure
 from flashnn.store.collection import Collection, open_collection
 from flashnn.store.deck_files import missing_folders, path_of
-from flashnn.store.topics import deck_problems
+from flashnn.store.deck_rows import deck_problems
+from flashnn.store.handover import replaced_notice
 from flashnn.system.home import Home, find_home
 lazy from flashnn.store.damage import way_back
 
@@ -19,8 +21,10 @@ def opened() -> Collection:
     """The user's collection until the command ends. What is amiss goes to standard error."""
     home, command = find_home(), click.get_current_context()
     _mention_lost_database(home)
-    collection = open_collection(home)
+    with progress_bar(always=True) as progress:  # of an upgrade
+        collection = open_collection(home, progress)
     command.with_resource(closing(collection.db))
+    command.call_on_close(lambda: _tell_if_replaced(collection))
     command.with_resource(backing_up(home, collection.db))
     if failure := last_failure(home):
         warn(failure)
@@ -38,3 +42,9 @@ def _mention_lost_database(home: Home) -> None:
     lost = not home.database.exists() and home.backups.exists() and not home.restore_plan.exists()
     if lost and (way_out := way_back(home)):
         warn(f"{home.database} is missing, so every card starts as new. {way_out}")
+
+
+def _tell_if_replaced(collection: Collection) -> None:
+    collection.db.look_after()
+    if notice := replaced_notice(collection.db):
+        warn(notice)

@@ -7,7 +7,7 @@ A reader is a module with two functions and one line in `registry.FORMATS`:
 
 `claim` says from the content how sure the reader is that the file is its own; the suffix may
 break a tie. It runs for most files, so it looks at `file.head` or the start of `file.text`, and
-the module imports anything heavy inside `read`. `read` raises FlashnnError, naming the file, if
+the module imports anything heavy lazily. `read` raises FlashnnError, naming the file, if
 the file is corrupt or ambiguous, and reports anything less with `Source.skip`.
 
 Readers leave these to the import: notes that make no card (`cards_of` says why) and exact repeats
@@ -15,28 +15,29 @@ are skipped with their place; pictures written `![](name)` or `![[name]]` are lo
 file and copied; topics and file names are made; a source with no cards is reported.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
-lazy from concurrent.futures import Future
-
-lazy import numpy as np
-lazy from numpy.typing import NDArray
 
 from flashnn.cards.note import Note
 from flashnn.memory.progress import Phase
 from flashnn.system.files import text_and_encoding
 lazy from flashnn.formats.written import Written
-lazy from flashnn.memory.replay import Entries
 
-STABLE_ID = "anki-"  # starts the id of a note that is the same note in any file
 OWN_GUID = "flashnn"  # before its uid in hexadecimal, what Anki calls a note that was exported
 
 Place = int | str  # a line or row number, or words such as "Sheet2, row 5"
 Opener = Callable[[], Iterable[bytes]]  # a file's content, piece by piece
+
+
+def own_uid(guid: str) -> int:
+    """The uid of the note that flashnn exported under this name, or 0."""
+    found = re.fullmatch(f"{OWN_GUID}([0-9a-f]{{1,16}})", guid) if OWN_GUID in guid else None
+    return int(found[1], 16) % 2**63 if found else 0
 
 
 class Claim(IntEnum):
@@ -57,7 +58,6 @@ class Options(NamedTuple):
     separator: str = ""  # as typed: ";", "tab", "\\t", " - "
     rollover_hour: int = 4  # for turning the times in a history into study days
     progress: Callable[[float], None] = lambda done: None  # for a slow reader: 0 to 1
-    scratch: Path | None = None  # for temporary files; the next import clears what a kill leaves
 
 
 class SourceFile:
@@ -96,6 +96,8 @@ class Schedule(NamedTuple):
     due_at: int = 0  # the Unix second of a learning step
     suspended: int = 0
     changed_at: int = 0  # Unix milliseconds; 0 for `interval` days before it is due
+    logged_as: int = 0  # its number in the source's review log
+    logged_at: int = 0  # the Unix millisecond of its last row there
 
 
 @dataclass
@@ -115,15 +117,6 @@ class Draft:
         self.places.append(place)
 
 
-class History(NamedTuple):
-    """Schedules and a review log as arrays, with a column for each card and each entry."""
-
-    drafts: NDArray[np.int64]  # each card's index into `Source.drafts`, or -1
-    schedules: NDArray[np.int64]  # a row for each field of Schedule
-    entries: Entries  # in time order; `card_id` is a card's column
-    notices: Sequence[str] = ()
-
-
 @dataclass
 class Source:
     path: Path
@@ -133,7 +126,7 @@ class Source:
     settings: dict[str, object] = field(default_factory=dict)  # the other program's, by our names
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
-    history: Future[History] | None = None  # instead of the drafts' schedules
+    answers: int = 0  # in its review log
 
     def skip(self, place: Place, reason: str) -> None:
         where = f"{self.path}:{place}" if isinstance(place, int) else f"{self.path}: {place}"

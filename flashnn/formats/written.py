@@ -1,10 +1,10 @@
 """A note as a deck and the index will hold it."""
 
 from flashnn.cards.card import cards_of
+from flashnn.cards.keys import Outline, outline_of
 from flashnn.cards.note import CardError, Note
 from flashnn.cards.reader import MAX_CARD_CHARACTERS, parse_note
 from flashnn.cards.writer import write_note
-from flashnn.store.note_rows import Outline, outline_of
 
 Written = tuple[str, Outline]  # the first is its section
 

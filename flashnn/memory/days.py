@@ -1,10 +1,6 @@
 """Study days: local days that start at the rollover hour, numbered as `date.toordinal` does."""
 
 from datetime import date, datetime, time
-from typing import Any
-
-lazy import numpy as np
-lazy from numpy.typing import NDArray
 
 
 def day_start(day: int, rollover_hour: int) -> float:
@@ -18,13 +14,3 @@ def study_day(at: float, rollover_hour: int) -> int:
     while at < day_start(day, rollover_hour):
         day -= 1
     return day
-
-
-def study_days(at: NDArray[Any], rollover_hour: int) -> NDArray[np.int64]:
-    """`study_day` for an array of Unix times, in any order."""
-    if at.size == 0:
-        return np.zeros(at.shape, np.int64)
-    first = study_day(float(at.min()), rollover_hour)
-    last = study_day(float(at.max()), rollover_hour)
-    rollovers = [day_start(day, rollover_hour) for day in range(first + 1, last + 1)]
-    return first + np.searchsorted(rollovers, at, side="right").astype(np.int64)

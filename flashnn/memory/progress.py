@@ -3,6 +3,12 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+# Bounds on what another program's history may hold.
+LAST_TIME = 2**32 - 1  # Unix seconds
+MAX_INTERVAL = 365_000  # days
+MAX_WAIT = 100_000_000  # seconds
+MAX_DURATION = 3_600_000  # milliseconds
+
 
 class Phase(IntEnum):
     NEW = 0
@@ -28,6 +34,9 @@ class Act(IntEnum):
     RESET = 4  # new again, with no memory
     SCHEDULE = 5  # a due date set by the user or by an import
     MISS = 6  # wrong in a quiz: shown in the next study session, with its memory unchanged
+    # A replay never sees these two. They decide which entries are a card's.
+    UNDO = 7
+    CONTINUE = 8  # this card is that one, edited or moved
 
 
 class Outcome(NamedTuple):
@@ -54,10 +63,11 @@ class Progress(NamedTuple):
     suspended: int = 0
     buried_on: int = 0
     missed: int = 0
+    last_at: int = 0  # Unix milliseconds; the card's next entry is replayed after this
 
 
 class Entry(NamedTuple):
-    """One line of the review log, without its id."""
+    """Something that was done to a card, which is named by its row in this home."""
 
     card_id: int
     at: int  # Unix milliseconds

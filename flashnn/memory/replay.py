@@ -42,6 +42,7 @@ def advance(w: Sequence[float], states: States, entries: Entries) -> None:
         np.copyto(getattr(card, name), getattr(entry, name), where=moved)
     for forgotten in (card.stability, card.difficulty, card.lapses, card.last_day):
         forgotten[reset] = 0
+    card.last_at[:] = entry.at
     card.missed[moved] = 0
     card.missed[entry.act == Act.MISS] = 1
     card.suspended[entry.act == Act.SUSPEND] = 1

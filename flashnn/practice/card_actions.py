@@ -1,36 +1,35 @@
 """Suspending, resetting and rescheduling many cards at once, each as one step to undo."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import date
 
-from flashnn.memory.progress import Act, Entry, Phase
-from flashnn.practice.wording import undone_text
+from flashnn.memory.progress import Act, Entry, Phase, Progress
+from flashnn.practice.undo import Steps
 from flashnn.store import log
+from flashnn.store.cards import Scope, keys_and_progress
 from flashnn.store.collection import Collection
-from flashnn.store.database import among, transaction
+from flashnn.store.database import transaction
 from flashnn.system.errors import UsageError
 from flashnn.system.text import plural
 
 FURTHEST_DAYS = 36_500
 
 # For each act, the cards that it would change, and how to tell of it.
-_ACTS = {
-    Act.SUSPEND: ("NOT suspended", "Suspended", "Already suspended."),
-    Act.UNSUSPEND: ("suspended", "Unsuspended", "Not suspended."),
-    Act.RESET: ("(phase > 0 OR missed)", "Reset", "Already new."),
-    Act.SCHEDULE: ("1", "Rescheduled", "No card is chosen."),
+_ACTS: dict[int, tuple[Callable[[Progress], object], str, str]] = {
+    Act.SUSPEND: (lambda card: not card.suspended, "Suspended", "Already suspended."),
+    Act.UNSUSPEND: (lambda card: card.suspended, "Unsuspended", "Not suspended."),
+    Act.RESET: (lambda card: card.phase or card.missed, "Reset", "Already new."),
+    Act.SCHEDULE: (lambda card: True, "Rescheduled", "No card is chosen."),
 }
 
 
-@dataclass
 class CardActions:
     """Each method returns a sentence for the learner."""
 
-    collection: Collection
-    _operations: list[int] = field(default_factory=list, init=False)
+    def __init__(self, collection: Collection) -> None:
+        self.collection, self._steps = collection, Steps(collection)
 
     def suspend(self, card_ids: Sequence[int], now: float) -> str:
         """Or, if all of them are suspended already, brings them back."""
@@ -47,23 +46,13 @@ class CardActions:
         days = parse_days(when, self.collection.day(now))
         return self._record(Act.SCHEDULE, card_ids, now, days)
 
-    def undo(self) -> str:
+    def undo(self, listed: Sequence[int], now: float) -> str:
         """These steps first, and then earlier ones of their kind, but never an answer."""
-        db = self.collection.db
-        while self._operations:
-            entries = log.undo(db, self._operations[-1])
-            self._operations.pop()
-            if entries:  # or else another window took it back already
-                return undone_text(entries)
-        latest = db.execute(
-            "SELECT operation, act FROM log WHERE operation > 0 AND undone = 0 "
-            "ORDER BY operation DESC LIMIT 1"
-        ).fetchone()
-        return undone_text(log.undo(db, latest[0]) if latest and latest[1] in _ACTS else [])
+        return self._steps.undo(Scope(card_ids=frozenset(listed)), now, _ACTS).notice
 
     def _changed_by(self, act: Act, card_ids: Sequence[int]) -> list[tuple[int, int]]:
-        query = f"SELECT id, phase FROM cards WHERE id IN {among(card_ids)} AND {_ACTS[act][0]}"
-        return self.collection.db.execute(query).fetchall()
+        cards = keys_and_progress(self.collection.db, list(card_ids)).items()
+        return [(card_id, card.phase) for card_id, (_, card) in cards if _ACTS[act][0](card)]
 
     def _record(self, act: Act, card_ids: Sequence[int], now: float, days: range = range(0)) -> str:
         today, (_, done, needless) = self.collection.day(now), _ACTS[act]
@@ -79,7 +68,7 @@ class CardActions:
                     for entry, wait in zip(entries, waits, strict=True)
                 ]
             operation = log.record(self.collection.db, entries)
-        self._operations.append(operation)
+        self._steps.add(operation)
         return f"{done} {plural(len(cards), 'card')}. Press u to undo."
 
 

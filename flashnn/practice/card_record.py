@@ -12,6 +12,7 @@ from flashnn.practice.wording import days_text
 from flashnn.store import log
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
+from flashnn.store.parameters import parameters
 from flashnn.system.text import plural
 
 _ACT_NAMES = {
@@ -88,7 +89,7 @@ def forgetting_curve(collection: Collection, progress: Progress, today: int) -> 
 
 
 def _recall(collection: Collection, progress: Progress, days: fsrs.Values) -> fsrs.Values:
-    return 100 * fsrs.retrievability(log.parameters(collection.db), days, progress.stability)
+    return 100 * fsrs.retrievability(parameters(collection.db), days, progress.stability)
 
 
 def _event(entry: Entry) -> Event:

@@ -54,7 +54,7 @@ class Drill(Session):
         return "Left out of this drill."
 
     def suspend(self, now: float) -> str:
-        entry = Entry(self.card_ids[0], int(now * 1000), self.collection.day(now), Act.SUSPEND)
+        entry = Entry(self.card_ids[0], *self.collection.when(now), Act.SUSPEND)
         operation = log.record(self.collection.db, [entry])
         self._steps.append(_Step(self.card_ids, len(self.answers), operation))
         self._drop()
@@ -64,7 +64,8 @@ class Drill(Session):
         if not self._steps:
             return "Nothing to undo."
         if operation := self._steps[-1].operation:
-            log.undo(self.collection.db, operation)
+            db = self.collection.db
+            log.undo(db, log.rows_of(db, operation), *self.collection.when(now))
         self.card_ids, answers, _ = self._steps.pop()
         del self.answers[answers:]
         self.shown = None

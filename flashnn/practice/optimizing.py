@@ -8,9 +8,10 @@ from pathlib import Path
 
 from flashnn.memory.optimizer import Fit, optimize
 from flashnn.practice import autofit
-from flashnn.store.database import connect, get_meta, outside_changes, set_meta, transaction
-from flashnn.store.log import parameters
+from flashnn.store.connecting import connect
+from flashnn.store.database import get_meta, outside_changes, set_meta, transaction
 from flashnn.store.memories import MemoryLog, read_memory_log, save_parameters
+from flashnn.store.parameters import parameters
 from flashnn.system.errors import FlashnnError
 from flashnn.system.home import Home
 

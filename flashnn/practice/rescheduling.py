@@ -7,12 +7,9 @@ from flashnn.memory.scheduler import fitting_intervals
 from flashnn.store import log
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
+from flashnn.store.due import movable_cards
+from flashnn.store.parameters import parameters
 from flashnn.system.text import plural
-
-# A card that was missed in a quiz keeps its place in the next session.
-_MOVABLE = f"""
-    SELECT id, stability, last_day, due_day FROM cards
-    WHERE present AND phase = {Phase.REVIEW:d} AND stability > 0 AND NOT missed"""
 
 
 def reschedule(collection: Collection, now: float) -> list[Entry]:
@@ -20,8 +17,8 @@ def reschedule(collection: Collection, now: float) -> list[Entry]:
     db, today, entries = collection.db, collection.day(now), []
     random = Random(today)
     with transaction(db):
-        w = log.parameters(db)
-        for card_id, stability, last_day, due_day in db.execute(_MOVABLE).fetchall():
+        w = parameters(db)
+        for card_id, stability, last_day, due_day in movable_cards(db):
             fitting = fitting_intervals(w, stability, collection.settings)
             earliest, latest = (max(last_day + fitting[end], today) for end in (0, -1))
             if not earliest <= max(due_day, today) <= latest:

@@ -13,7 +13,8 @@ from flashnn.practice.queue import Left
 from flashnn.store.cards import Scope, StoredCard
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import missing_folders
-from flashnn.store.topics import deck_problems
+from flashnn.store.deck_rows import deck_problems
+from flashnn.store.handover import replaced_notice
 from flashnn.system.text import plural
 
 LONGEST_ANSWER_SECONDS = 120  # beyond this the learner had walked away
@@ -84,7 +85,8 @@ class Session(ABC):
     def problems_notice(self) -> str:
         count = sum(1 for _ in deck_problems(self.collection.db))
         problems = [f"{plural(count, 'problem')} in your decks: run `flashnn check`."] * bool(count)
-        return " ".join(missing_folders(self.collection.home, self.collection.settings) + problems)
+        missing = missing_folders(self.collection.home, self.collection.settings)
+        return " ".join([replaced_notice(self.collection.db), *missing, *problems]).strip()
 
     def _show(self, stored: StoredCard | None, now: float) -> Shown | None:
         if stored and self.shown and self.shown.stored.card == stored.card:

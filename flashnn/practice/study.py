@@ -6,13 +6,15 @@ from functools import partial
 from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress, Rating
 from flashnn.practice.queue import Left, Limits, Queue, done_today, due_cards, gather
 from flashnn.practice.session import Session, Shown
-from flashnn.practice.wording import days_text, undone_text, wait_text
+from flashnn.practice.undo import Steps
+from flashnn.practice.wording import days_text, wait_text
 from flashnn.store import log
 from flashnn.store.cards import Scope, load_card
 from flashnn.store.collection import Collection
 from flashnn.store.database import outside_changes, transaction
 from flashnn.store.due import Waiting, load_by_day
 from flashnn.store.exams import standing_plans
+from flashnn.store.parameters import parameters
 lazy from flashnn.memory.scheduler import outcomes
 lazy from flashnn.practice.exam.day import ExamDay
 lazy from flashnn.store.note_rows import kept_for_history
@@ -37,16 +39,16 @@ class Study(Session):
     _exams: _Exams = field(default=None, init=False)
     _seen_changes: int = field(default=0, init=False)
     _raised_limits: dict[int, Limits] = field(default_factory=dict, init=False)  # by day
-    _operations: list[int] = field(default_factory=list, init=False)
     _next_id: int = field(default=0, init=False)  # the card being shown, or brought back by undo
+
+    def __post_init__(self) -> None:
+        self._steps = Steps(self.collection)
 
     def advance(self, now: float) -> Shown | None:
         db = self.collection.db
         queue = self.queue(now)
         if self._exams:
             self._exams.refill(queue)
-        if not self._operations and not self._next_id:
-            self._open_with_no_exercise(queue.rest)
         stored = load_card(db, self._next_id) if self._next_id else None
         if stored and self.shown and stored.progress != self.shown.stored.progress:
             stored = None  # suspended, rescheduled or answered elsewhere: the queue decides
@@ -58,12 +60,6 @@ class Study(Session):
                 queue.remove(waiting.id)
         self._next_id = stored.id if stored else 0
         return self._show(stored, now)
-
-    def _open_with_no_exercise(self, waiting: list[Waiting]) -> None:
-        """An exercise needs NumPy, which loads while the first card is read."""
-        first = load_card(self.collection.db, waiting[0].id) if waiting else None
-        if first and first.card.note.exercise and not first.progress.missed:
-            waiting[:2] = reversed(waiting[:2])
 
     def queue(self, now: float) -> Queue:
         """Gathered again on a new day, and after a change made in another window."""
@@ -123,19 +119,13 @@ class Study(Session):
         return "Suspended."
 
     def undo(self, now: float) -> str:
-        """This session's steps first, and then earlier ones."""
-        own = self._operations[-1] if self._operations else None
-        entries = log.undo(self.collection.db, own)
-        if own:
-            self._operations.pop()
-            if not entries:  # another window took it back already
-                return self.undo(now)
-            if entries[0].act == Act.ANSWER:
-                self.answers.pop()
-        if entries:
+        notice, card_ids, was_own_answer = self._steps.undo(self.scope, now)
+        if was_own_answer:
+            self.answers.pop()
+        if card_ids or was_own_answer:
             self._queue, self.shown = None, None
-            self._next_id = entries[0].card_id if len(entries) == 1 else 0
-        return undone_text(entries)
+            self._next_id = card_ids[0] if len(card_ids) == 1 else 0
+        return notice
 
     def decks_changed(self) -> None:
         self._queue = None
@@ -172,20 +162,20 @@ class Study(Session):
             now=now,
             today=self.collection.day(now),
             seed=int(self._current().stored.public_id.replace("-", ""), 16),
-            w=log.parameters(self.collection.db),
+            w=parameters(self.collection.db),
             settings=(self._exams_of_card() or self.collection).settings,
             load=partial(load_by_day, self.collection.db),
         )
 
     def _entry(self, act: Act, now: float, *details: int) -> Entry:
         card_id = self._current().stored.id
-        return Entry(card_id, int(now * 1000), self.collection.day(now), act, *details)
+        return Entry(card_id, *self.collection.when(now), act, *details)
 
     def _set_aside(self, act: Act, now: float) -> None:
         self._finish(log.record(self.collection.db, [self._entry(act, now)]), now)
         self._queue = None  # a sibling, or a card past the limit, can now take its place
 
     def _finish(self, operation: int, now: float) -> None:
-        self._operations.append(operation)
+        self._steps.add(operation)
         self.queue(now).remove(self._current().stored.id)
         self._next_id, self.shown = 0, None

@@ -1,20 +1,7 @@
-"""Times and acts in a learner's words."""
+"""Times in a learner's words."""
 
 import math
-from collections.abc import Sequence
 from datetime import date
-
-from flashnn.memory.progress import Act, Entry, Rating
-from flashnn.system.text import plural
-
-_UNDONE = {
-    Act.SUSPEND: "suspending",
-    Act.UNSUSPEND: "unsuspending",
-    Act.BURY: "burying",
-    Act.RESET: "resetting",
-    Act.SCHEDULE: "rescheduling",
-    Act.MISS: "the quiz miss on",
-}
 
 
 def wait_text(seconds: float) -> str:
@@ -47,11 +34,3 @@ def minutes_text(minutes: float) -> str:
 
 def clock_text(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
-
-
-def undone_text(entries: Sequence[Entry]) -> str:
-    if not entries:
-        return "Nothing to undo."
-    if entries[0].act == Act.ANSWER:
-        return f"Undid {Rating(entries[0].rating).name.title()}."
-    return f"Undid {_UNDONE[Act(entries[0].act)]} {plural(len(entries), 'card')}."

@@ -3,49 +3,81 @@
 import sqlite3
 from collections.abc import Iterator
 from enum import IntEnum
+from typing import Any
 
-from flashnn.memory.progress import Act, Entry, Phase
-from flashnn.store.bulk import insert_columns
+lazy from sqlalchemy import ColumnElement, Text, case, cast, func, select
+
+from flashnn.memory.progress import Act, Phase
 from flashnn.store.cards import Scope
-from flashnn.store.log import ENTRY_COLUMNS
-from flashnn.store.packed_answers import unpacked
+from flashnn.store.lineage import has_history
+from flashnn.store.query import Query, Statement
+lazy from flashnn.store.schema import card_keys, cards, in_scope, log, notes, stands
 
-_NAMED_CARDS = """
-    SELECT c.id AS card_id, printf('%016x-%d', n.uid, c.slot) AS name, source
-    FROM cards c CROSS JOIN notes n ON n.id = c.note_id"""
 _JULIAN_DAY_ZERO = 1721424.5  # of the day before `date.min`
 
 
+def _object(**fields: Any) -> ColumnElement[str]:
+    return func.json_object(*(part for field in fields.items() for part in field))
+
+
+def _card_id() -> ColumnElement[str]:
+    return case((notes.c.id > 0, func.printf("%016x-%d", notes.c.uid, cards.c.slot)))
+
+
+def _entry_id(origin: ColumnElement[int], seq: ColumnElement[int]) -> ColumnElement[str]:
+    """An entry from release 0.1.0 has no origin, and keeps the id that it had."""
+    return case((origin == 0, cast(seq, Text)), else_=func.printf("%016x:%d", origin, seq))
+
+
+def _date(day: ColumnElement[int]) -> ColumnElement[str]:
+    return func.date(func.nullif(day, 0) + _JULIAN_DAY_ZERO)
+
+
+def _name(number: ColumnElement[int], kind: type[IntEnum]) -> ColumnElement[str]:
+    return case({member.value: member.name.lower() for member in kind}, value=number)
+
+
+def _entries() -> Statement:
+    entry = _object(
+        id=_entry_id(log.c.origin, log.c.seq),
+        card=_card_id(),
+        at=log.c.at,
+        day=_date(log.c.day),
+        act=_name(log.c.act, Act),
+        rating=func.nullif(log.c.rating, 0),
+        duration=log.c.duration,
+        phase_before=_name(log.c.phase_before, Phase),
+        phase=_name(log.c.phase, Phase),
+        step=log.c.step,
+        due_day=_date(log.c.due_day),
+        due_at=func.nullif(log.c.due_at, 0),
+        interval=log.c.interval,
+        undone=func.json(case((stands, "false"), else_="true")),
+        undoes=case((log.c.act == Act.UNDO, _entry_id(log.c.target, log.c.target_seq))),
+    )
+    named = (
+        log.outerjoin(card_keys, card_keys.c.key == log.c.card)
+        .outerjoin(cards, cards.c.id == card_keys.c.card_id)
+        .outerjoin(notes, notes.c.id == cards.c.note_id)
+    )
+    # The upgrade from release 0.1.0 added these, and nobody did them.
+    is_bookkeeping = ((log.c.act == Act.UNDO) & (log.c.origin == 0)) | (log.c.target < 0)
+    return select(entry).select_from(named).where(in_scope(), ~is_bookkeeping).order_by(log.c.at)
+
+
+_ENTRIES = Query(_entries)
+_REMOVED = Query(
+    lambda: (
+        select(_object(id=_card_id(), source=notes.c.source))
+        .join_from(cards, notes, notes.c.id == cards.c.note_id)
+        .where(cards.c.present == 0, has_history(), in_scope())
+    )
+)
+
+
 def removed_cards(db: sqlite3.Connection, scope: Scope) -> Iterator[str]:
-    query = f"""SELECT json_object('id', name, 'source', source)
-        FROM ({_NAMED_CARDS} WHERE NOT present AND {scope.sql()})"""
-    return (text for (text,) in db.execute(query))
+    return (text for (text,) in _REMOVED(db, **scope._asdict()))
 
 
 def log_entries(db: sqlite3.Connection, scope: Scope) -> Iterator[str]:
-    db.execute("DROP TABLE IF EXISTS temp.unpacked")
-    db.execute(f"CREATE TEMP TABLE unpacked (id INTEGER PRIMARY KEY, undone, {ENTRY_COLUMNS})")
-    fields = ("id", "undone", *Entry._fields)
-    for piece in unpacked(db, fields):
-        insert_columns(db, "unpacked", dict(zip(fields, piece, strict=True)))
-    # The LIMIT has the names worked out once, and not again for every entry.
-    entries = f"""
-        SELECT id, json_object(
-            'id', CAST(id AS TEXT), 'card', name, 'at', at, 'day', {_date("day")},
-            'act', {_name("act", Act)}, 'rating', nullif(rating, 0), 'duration', duration,
-            'phase_before', {_name("phase_before", Phase)}, 'phase', {_name("phase", Phase)},
-            'step', step, 'due_day', {_date("due_day")}, 'due_at', nullif(due_at, 0),
-            'interval', interval, 'undone', json(CASE WHEN undone THEN 'true' ELSE 'false' END))
-        FROM {{}} CROSS JOIN named USING (card_id)"""
-    query = f"""WITH named AS ({_NAMED_CARDS} WHERE {scope.sql()} LIMIT -1)
-        {entries.format("unpacked")} UNION ALL {entries.format("log")} ORDER BY id"""
-    return (text for _, text in db.execute(query))
-
-
-def _date(column: str) -> str:
-    return f"date(nullif({column}, 0) + {_JULIAN_DAY_ZERO})"
-
-
-def _name(column: str, kind: type[IntEnum]) -> str:
-    names = " ".join(f"WHEN {member:d} THEN '{member.name.lower()}'" for member in kind)
-    return f"CASE {column} {names} END"
+    return (text for (text,) in _ENTRIES(db, **scope._asdict()))

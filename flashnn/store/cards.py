@@ -4,18 +4,46 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
+lazy from sqlalchemy import ColumnElement, func, select
+
 from flashnn.cards.card import Card, Kind
 from flashnn.cards.reader import parse_note
 from flashnn.memory.progress import Progress
-from flashnn.store.database import among
+from flashnn.store.query import Query, Statement
+lazy from flashnn.store.schema import (
+    among,
+    cards,
+    deck_order,
+    decks,
+    given,
+    in_scope,
+    is_present,
+    notes,
+    placed_cards,
+)
 
-_SELECT = f"""
-    SELECT c.id, c.note_id, n.uid, c.slot, d.key, d.topic, c.line, n.source, c.kind, c.gap,
-        {", ".join(f"c.{name}" for name in Progress._fields)}
-    FROM cards c CROSS JOIN notes n ON n.id = c.note_id CROSS JOIN decks d ON d.id = c.deck_id"""
 
-# The order in which a learner meets decks: their own first.
-DECK_ORDER = "d.key LIKE 'builtin/%', d.rank IS NULL, d.rank, d.sort_key, d.key"
+def _select(condition: ColumnElement[bool]) -> Statement:
+    place = (cards.c.id, cards.c.note_id, notes.c.uid, cards.c.slot, decks.c.key, decks.c.topic)
+    text = (cards.c.line, notes.c.source, cards.c.kind, cards.c.gap)
+    return (
+        select(*place, *text, *cards.c[Progress._fields])
+        .select_from(placed_cards)
+        .where(is_present, condition)
+        .order_by(*deck_order, cards.c.line, cards.c.gap, cards.c.kind)
+    )
+
+
+_BY_ID = Query(lambda: _select(cards.c.id == given("id")))
+_BY_IDS = Query(lambda: _select(cards.c.id.in_(among("ids")) & in_scope()))
+_BY_DECK = Query(lambda: _select(decks.c.id == given("deck")))
+_COUNT = Query(lambda: select(func.count()).where(is_present, in_scope()))
+_PROGRESS = Query(
+    lambda: select(*cards.c["id", "key", *Progress._fields]).where(cards.c.id.in_(among("ids")))
+)
+_TOPICS = Query(
+    lambda: select(decks.c.id, decks.c.topic).where(decks.c.stamp != "").order_by(*deck_order)
+)
 
 
 class Scope(NamedTuple):
@@ -23,14 +51,6 @@ class Scope(NamedTuple):
 
     deck_ids: frozenset[int] | None = None
     card_ids: frozenset[int] | None = None
-
-    def sql(self, *, by_deck: bool = False) -> str:
-        """A condition on `cards c`. The plus signs leave the choice of index to the query;
-        `by_deck` lets it look the decks up."""
-        deck = "c.deck_id" if by_deck else "+c.deck_id"
-        decks = "1" if self.deck_ids is None else f"{deck} IN {among(self.deck_ids)}"
-        cards = "1" if self.card_ids is None else f"+c.id IN {among(self.card_ids)}"
-        return f"{decks} AND {cards}"
 
 
 EVERYTHING = Scope()
@@ -50,12 +70,16 @@ class StoredCard(NamedTuple):
 
 def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
     """By deck id, in the order in which the decks are met."""
-    query = f"SELECT id, topic FROM decks d WHERE stamp != '' ORDER BY {DECK_ORDER}"
-    return dict(db.execute(query))
+    return dict(_TOPICS(db))
+
+
+def decks_in(db: sqlite3.Connection, scope: Scope) -> list[int]:
+    """In the order in which they are met."""
+    return [deck for deck in deck_topics(db) if scope.deck_ids is None or deck in scope.deck_ids]
 
 
 def load_card(db: sqlite3.Connection, card_id: int) -> StoredCard | None:
-    row = db.execute(f"{_SELECT} WHERE c.id = ? AND c.present = 1", (card_id,)).fetchone()
+    row = _BY_ID(db, id=card_id).fetchone()
     return _stored(row) if row else None
 
 
@@ -65,17 +89,23 @@ def load_cards(db: sqlite3.Connection, card_ids: Iterable[int]) -> Iterator[Stor
 
 def list_cards(db: sqlite3.Connection, scope: Scope = EVERYTHING) -> Iterator[StoredCard]:
     """In the order of the decks and their lines."""
-    in_deck = "c.line, c.gap, c.slot"
     if scope.card_ids is not None:
-        chosen = f"c.id IN {among(scope.card_ids)} AND {Scope(scope.deck_ids).sql()}"
-        query = f"{_SELECT} WHERE c.present AND {chosen} ORDER BY {DECK_ORDER}, {in_deck}"
-        yield from map(_stored, db.execute(query))
+        yield from map(
+            _stored, _BY_IDS(db, ids=scope.card_ids, deck_ids=scope.deck_ids, card_ids=None)
+        )
         return
     # Deck by deck, so that the first card does not wait for all of them to be sorted.
-    query = f"{_SELECT} WHERE c.deck_id = ? AND c.present = 1 ORDER BY {in_deck}"
-    for deck_id in deck_topics(db):
-        if scope.deck_ids is None or deck_id in scope.deck_ids:
-            yield from map(_stored, db.execute(query, (deck_id,)))
+    for deck_id in decks_in(db, scope):
+        yield from map(_stored, _BY_DECK(db, deck=deck_id))
+
+
+def count_cards(db: sqlite3.Connection, scope: Scope) -> int:
+    return int(_COUNT.value(db, **scope._asdict()))
+
+
+def keys_and_progress(db: sqlite3.Connection, ids: list[int]) -> dict[int, tuple[int, Progress]]:
+    """By id, in ascending order. Cards that have left their deck count too."""
+    return {row[0]: (row[1], Progress._make(row[2:])) for row in _PROGRESS(db, ids=ids)}
 
 
 def _stored(row: Any) -> StoredCard:

@@ -4,7 +4,6 @@ import shlex
 import sqlite3
 
 from flashnn.store.backups.catalog import newest_good
-from flashnn.store.many_rows import cache_of
 from flashnn.system.errors import FlashnnError, is_damage
 from flashnn.system.home import Home
 
@@ -43,8 +42,8 @@ def require_sound(db: sqlite3.Connection, home: Home) -> None:
 def is_sound(db: sqlite3.Connection) -> bool:
     """Reads every page, so it is not for the way to the first card."""
     try:
-        with cache_of(db, _CHECK_KIBIBYTES):
-            return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+        db.execute(f"PRAGMA cache_size = -{_CHECK_KIBIBYTES}")
+        return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False

@@ -1,54 +1,59 @@
-"""Opens flashnn.db, and groups writes into transactions."""
+"""An open flashnn.db: transactions, and the few values that have no table of their own."""
 
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from flashnn.store.locks import BUSY_SECONDS, exclusive, shared
+lazy from sqlalchemy import column, delete, select, table
+
+from flashnn.store.locks import BUSY_SECONDS
+from flashnn.store.query import Query
 from flashnn.system.errors import FlashnnError
 from flashnn.system.home import Home
-lazy from flashnn.store.backups.restoring import finish_restore
-lazy from flashnn.store.damage import require_sound
-lazy from flashnn.store.migrate import migrate
+lazy from flashnn.store.schema import given, insert_rows, meta
 
-REVISION = "0001"  # the newest migration; a test holds it to alembic/
-PAGE_BYTES = 16_384  # a whole collection is written and copied in a quarter of the calls
+REVISION = "0002"  # the newest migration; a test holds it to alembic/
+CACHE_KIBIBYTES = 64_000  # only an import or a check of the whole file fills it
+
+_TABLES = Query(lambda: select(table("sqlite_master", column("name"))))
+_REVISION = Query(lambda: select(table("alembic_version", column("version_num"))))
+_GET = Query(lambda: select(meta.c.value).where(meta.c.key == given("key")))
+_SET = Query(lambda: insert_rows(meta, "key", "value").prefix_with("OR REPLACE"))
+_DROP = Query(lambda: delete(meta).where(meta.c.key == given("key")))
 
 
-class _Connection(sqlite3.Connection):
-    """While it is open, no restore swaps the file away under it."""
+class Database(sqlite3.Connection):
+    """A connection that knows which file it opened, since a sync tool may put another there."""
 
-    use_lock: sqlite3.Connection
+    use_lock: sqlite3.Connection | None = None  # keeps a restore from swapping the file
+    look_after: Callable[[], object] = staticmethod(lambda: None)  # see `handover.py`
+    companions: Sequence[os.stat_result] = ()  # the write-ahead log's files
+    handed_over: int | None = None  # the last operation that the file in its place has got
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, timeout=BUSY_SECONDS, isolation_level=None)
+        self.path, self.opened = path, path.stat()
+
+    def is_replaced(self) -> bool:
+        return not (self.path.exists() and os.path.samestat(self.path.stat(), self.opened))
+
+    def write_back(self) -> None:
+        """Empties the write-ahead log if no one reads it, so that the file alone is whole."""
+        self.look_after()
+        self.executescript("PRAGMA busy_timeout = 0")
+        try:
+            self.executescript("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            self.executescript(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
     def close(self) -> None:
         super().close()
-        self.use_lock.close()
-
-
-def connect(home: Home) -> sqlite3.Connection:
-    require_writable(home)
-    with ExitStack() as on_failure:
-        lock = shared(home.use_lock)
-        on_failure.callback(lock.close)
-        _finish_killed_restore(home)
-        existed = home.database.exists()
-        db = sqlite3.connect(
-            home.database, timeout=BUSY_SECONDS, isolation_level=None, factory=_Connection
-        )
-        db.use_lock = lock
-        on_failure.callback(db.close)
-        if home.damage_mark.exists():
-            require_sound(db, home)
-        if revision_of(db) != REVISION:
-            db.execute(f"PRAGMA page_size = {PAGE_BYTES}")  # heeded only by a new file
-            migrate(db, home, existed)
-        _use_write_ahead_log(db)
-        db.execute("PRAGMA synchronous = FULL")  # an answer outlives a power cut too
-        on_failure.pop_all()
-    return db
+        if self.use_lock:
+            self.use_lock.close()
 
 
 def require_writable(home: Home) -> None:
@@ -68,26 +73,12 @@ def require_writable(home: Home) -> None:
             )
 
 
-def _finish_killed_restore(home: Home) -> None:
-    if home.restore_plan.parent.exists():
-        with exclusive(home.backup_lock):
-            finish_restore(home)
-
-
-def _use_write_ahead_log(db: sqlite3.Connection) -> None:
-    """Readers and a writer then never block each other."""
-    try:
-        db.execute("PRAGMA journal_mode = WAL")
-    except sqlite3.OperationalError as error:
-        # The switch does not wait for a second first launch; whichever comes later makes it.
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
+def table_names(db: sqlite3.Connection) -> list[str]:
+    return _TABLES.column(db)
 
 
 def revision_of(db: sqlite3.Connection) -> str | None:
-    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'alembic_version'").fetchone():
-        return None
-    return next((row[0] for row in db.execute("SELECT version_num FROM alembic_version")), None)
+    return _REVISION.value(db) if "alembic_version" in table_names(db) else None
 
 
 @contextmanager
@@ -103,25 +94,8 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     except BaseException:
         db.rollback()
         raise
-
-
-def outside_changes(db: sqlite3.Connection) -> int:
-    """A number that changes whenever another connection commits."""
-    return int(db.execute("PRAGMA data_version").fetchone()[0])
-
-
-def get_meta(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
-    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
-    return json.loads(row[0]) if row else default
-
-
-def set_meta(db: sqlite3.Connection, key: str, value: object) -> None:
-    db.execute("REPLACE INTO meta (key, value) VALUES (?, ?)", (key, json.dumps(value)))
-
-
-def among(ids: Iterable[int]) -> str:
-    """SQL for a list of integers of any length, to follow IN."""
-    return f"(SELECT value FROM json_each('{list(map(int, ids))}'))"
+    if isinstance(db, Database):
+        db.look_after()
 
 
 @contextmanager
@@ -131,4 +105,34 @@ def snapshot(db: sqlite3.Connection) -> Iterator[None]:
     try:
         yield
     finally:
-        db.execute("RELEASE snapshot")
+        if db.in_transaction:  # a full disk ends it
+            db.execute("RELEASE snapshot")
+
+
+@contextmanager
+def attached(db: sqlite3.Connection, path: Path, name: str) -> Iterator[None]:
+    """Lets queries reach a scratch file, which need not outlive a crash, under this name."""
+    db.execute(f"ATTACH ? AS {name}", (str(path),))
+    try:
+        db.executescript(f"PRAGMA {name}.journal_mode = OFF; PRAGMA {name}.synchronous = OFF")
+        yield
+    finally:
+        db.execute(f"DETACH {name}")
+
+
+def outside_changes(db: sqlite3.Connection) -> int:
+    """A number that changes whenever another connection commits."""
+    return int(db.execute("PRAGMA data_version").fetchone()[0])
+
+
+def get_meta(db: sqlite3.Connection, key: str, default: Any = None) -> Any:
+    text = _GET.value(db, key=key)
+    return default if text is None else json.loads(text)
+
+
+def set_meta(db: sqlite3.Connection, key: str, value: object) -> None:
+    _SET.each(db, [(key, json.dumps(value))])
+
+
+def drop_meta(db: sqlite3.Connection, key: str) -> None:
+    _DROP(db, key=key)

@@ -5,7 +5,6 @@ A deck's key names its file wherever the home or the package is moved: `builtin/
 """
 
 import os
-import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -65,12 +64,6 @@ def path_of(key: str, home: Home) -> Path:
     if key.startswith(BUILTIN):
         return bundled("decks") / key.removeprefix(BUILTIN)
     return home.root / key
-
-
-def changes(db: sqlite3.Connection, files: dict[str, DeckFile]) -> set[str]:
-    """The keys of the decks that are new, changed or gone."""
-    indexed = set(db.execute("SELECT key, stamp FROM decks WHERE stamp != ''"))
-    return {key for key, _ in indexed ^ {(key, file.stamp) for key, file in files.items()}}
 
 
 def markdown_files(folder: str, seen: set[str], prefix: str = "") -> Iterator[tuple[str, DeckFile]]:

@@ -4,17 +4,22 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flashnn.memory.progress import Act, Phase
-from flashnn.store.cards import Scope, deck_topics
-from flashnn.store.log import id_before_today
+lazy from sqlalchemy import ColumnElement, exists, func, select
 
-# Before daily limits and the burying of siblings.
-IS_DUE = "NOT suspended AND buried_on != :today AND (missed OR phase > 0 AND due_day <= :today)"
-_SCHEDULED = "c.phase > 0 AND c.present = 1 AND c.suspended = 0"  # the cards in cards_by_due_day
-_LEARNING = f"""{_SCHEDULED} AND c.phase IN ({Phase.LEARNING:d}, {Phase.RELEARNING:d})
-    AND c.due_day <= :today"""
-_NO_SIBLING_TODAY = """(c.last_day = :today OR NOT EXISTS (
-    SELECT 1 FROM cards s WHERE s.note_id = c.note_id AND s.last_day = :today))"""
+from flashnn.memory.progress import Phase
+from flashnn.store.cards import Scope, decks_in
+from flashnn.store.query import Query, Statement
+lazy from flashnn.store.schema import (
+    cards,
+    given,
+    in_scope,
+    is_active,
+    is_answer,
+    is_present,
+    log,
+)
+
+DIFFICULT = 6  # of 10; with the default parameters, a first Again leaves a card above it
 
 
 class Waiting(NamedTuple):
@@ -24,84 +29,164 @@ class Waiting(NamedTuple):
     due_at: int
 
 
+def is_due() -> ColumnElement[bool]:
+    """Before daily limits and the burying of siblings."""
+    has_come = (cards.c.phase > 0) & (cards.c.due_day <= given("today"))
+    return is_available() & ((cards.c.missed == 1) | has_come)
+
+
+def is_available() -> ColumnElement[bool]:
+    return is_active & (cards.c.buried_on != given("today"))
+
+
+def is_of_today() -> ColumnElement[bool]:
+    """For a log entry. Call the query with the values of `on_day`."""
+    return (log.c.at >= given("since")) & (log.c.day == given("today"))
+
+
+def on_day(today: int, now: float) -> dict[str, int]:
+    """No entry of a study day is two days old, in whatever time zone it was made."""
+    return {"today": today, "since": int((now - 2 * 86400) * 1000)}
+
+
+def _in_phase(*phases: Phase) -> ColumnElement[bool]:
+    # The first condition is part of the index cards_by_due_day, which needs it spelt out.
+    return (cards.c.phase > 0) & is_active & cards.c.phase.in_(phases)
+
+
+def _waiting(*conditions: ColumnElement[bool]) -> Statement:
+    sibling, today = cards.alias(), given("today")
+    sibling_seen = exists().where(sibling.c.note_id == cards.c.note_id, sibling.c.last_day == today)
+    apart = (given("apart") == 0) | (cards.c.last_day == today) | ~sibling_seen
+    return select(*cards.c[Waiting._fields]).where(*conditions, is_available(), in_scope(), apart)
+
+
+def _come_due(*phases: Phase) -> Statement:
+    return _waiting(_in_phase(*phases), cards.c.due_day <= given("today"))
+
+
+_STEPS = (Phase.LEARNING, Phase.RELEARNING)
+_LEARNING = Query(lambda: _come_due(*_STEPS))
+_UNDER_WAY = Query(lambda: _come_due(*_STEPS).where(cards.c.last_day == given("today")))
+_REVIEWS = Query(lambda: _come_due(Phase.REVIEW).order_by(cards.c.due_day))
+_MISSED = Query(lambda: _waiting(cards.c.missed == 1))
+_NEW = Query(
+    lambda: _waiting(cards.c.deck_id == given("deck"), cards.c.phase == 0).order_by(cards.c.line)
+)
+_ANSWERS_TODAY = Query(
+    lambda: (
+        select(log.c.phase_before, func.count())
+        .where(is_of_today(), is_answer)
+        .group_by(log.c.phase_before)
+    )
+)
+_LOAD = Query(
+    lambda: (
+        select(cards.c.due_day, func.count())
+        .where(_in_phase(Phase.REVIEW), cards.c.due_day.between(given("first"), given("last")))
+        .group_by(cards.c.due_day)
+    )
+)
+_FIRST_DUE = [
+    Query(
+        lambda phase: select(func.min(cards.c.due_day)).where(_in_phase(phase), in_scope()), phase
+    )
+    for phase in (*_STEPS, Phase.REVIEW)
+]
+_DUE_BY = Query(
+    lambda: select(func.count()).where(
+        _in_phase(*_STEPS, Phase.REVIEW), cards.c.due_day <= given("day"), in_scope()
+    )
+)
+# Recall falls as the time since the last review grows against the stability.
+_WEAKEST = Query(
+    lambda: (
+        select(cards.c.id)
+        .where(is_active, cards.c.stability > 0, in_scope())
+        .order_by(
+            ((func.max(given("today") - cards.c.last_day, 0) + 1) / cards.c.stability).desc(),
+            cards.c.difficulty.desc(),
+        )
+        .limit(given("limit"))
+    )
+)
+_HARDEST = Query(
+    lambda: (
+        select(cards.c.id)
+        .where(is_present, cards.c.reviews > 0, in_scope())
+        .where((cards.c.lapses > 0) | (cards.c.difficulty > DIFFICULT))
+        .order_by(cards.c.lapses.desc(), cards.c.difficulty.desc(), cards.c.id)
+        .limit(given("limit"))
+    )
+)
+# A card that was missed in a quiz keeps its place in the next session.
+_MOVABLE = Query(
+    lambda: select(*cards.c["id", "stability", "last_day", "due_day"]).where(
+        is_present, cards.c.phase == Phase.REVIEW, cards.c.stability > 0, cards.c.missed == 0
+    )
+)
+
+
 class DueCards:
     """The cards in a scope that can be studied on one day."""
 
     def __init__(self, db: sqlite3.Connection, scope: Scope, today: int, bury_siblings: bool):
-        self.db, self.scope, self.today = db, scope, today
-        decks = Scope(scope.deck_ids).sql()  # a search's ids would be parsed again for each deck
-        self._available = f"c.present = 1 AND c.suspended = 0 AND c.buried_on != :today AND {decks}"
-        self._apart = _NO_SIBLING_TODAY if bury_siblings else "1"
+        self.db, self.scope, self.today, self._apart = db, scope, today, bury_siblings
 
     def learning(self) -> Iterator[Waiting]:
         return self._select(_LEARNING)
 
     def under_way(self) -> Iterator[Waiting]:
         """The learning cards that were answered today."""
-        return self._select(f"{_LEARNING} AND c.last_day = :today")
+        return self._select(_UNDER_WAY)
 
     def reviews(self) -> Iterator[Waiting]:
         """The longest overdue first."""
-        due = f"{_SCHEDULED} AND c.phase = {Phase.REVIEW:d} AND c.due_day <= :today"
-        return self._select(due, order="c.due_day")
+        return self._select(_REVIEWS)
 
     def missed(self) -> Iterator[Waiting]:
-        return self._select("c.missed = 1", apart=False)
+        return self._select(_MISSED, apart=False)
 
     def new(self) -> Iterator[Waiting]:
         """In the order in which the decks teach them."""
-        for deck_id in deck_topics(self.db):
-            if self.scope.deck_ids is None or deck_id in self.scope.deck_ids:
-                yield from self._select("c.deck_id = :deck AND c.phase = 0", "c.line", deck_id)
+        for deck_id in decks_in(self.db, self.scope):
+            yield from self._select(_NEW, deck=deck_id, deck_ids=None)
 
-    def _select(
-        self, condition: str, order: str = "NULL", deck: int = 0, apart: bool = True
-    ) -> Iterator[Waiting]:
-        query = f"""
-            SELECT c.id, c.note_id, c.phase, c.due_at FROM cards c
-            WHERE {condition} AND {self._available} AND {self._apart if apart else 1}
-            ORDER BY {order}"""
-        rows = self.db.execute(query, {"today": self.today, "deck": deck})
-        chosen = self.scope.card_ids
+    def _select(self, query: Query, **values: object) -> Iterator[Waiting]:
+        # A search's ids are looked up here, since SQLite would parse them again for each deck.
+        usual = {"today": self.today, "apart": self._apart, "deck_ids": self.scope.deck_ids}
+        rows, chosen = query(self.db, **usual | values, card_ids=None), self.scope.card_ids
         return (Waiting._make(row) for row in rows if chosen is None or row[0] in chosen)
 
 
 def answers_today(db: sqlite3.Connection, today: int, now: float) -> dict[int, int]:
     """How many answers were given today, by the phase that the card was in."""
-    query = f"""
-        SELECT phase_before, count(*) FROM log
-        WHERE id >= ? AND day = ? AND act = {Act.ANSWER:d} AND NOT undone GROUP BY 1"""
-    return dict(db.execute(query, (id_before_today(now), today)))
+    return dict(_ANSWERS_TODAY(db, **on_day(today, now)))
 
 
 def load_by_day(db: sqlite3.Connection, first_day: int, last_day: int) -> dict[int, int]:
-    query = f"""
-        SELECT due_day, count(*) FROM cards c
-        WHERE {_SCHEDULED} AND c.phase = {Phase.REVIEW:d} AND due_day BETWEEN ? AND ? GROUP BY 1"""
-    return dict(db.execute(query, (first_day, last_day)))
+    return dict(_LOAD(db, first=first_day, last=last_day))
 
 
 def first_due_day(db: sqlite3.Connection, scope: Scope, today: int) -> tuple[int, int] | None:
     """The next day after today on which scheduled cards wait, and how many."""
-    scheduled = f"FROM cards c WHERE {_SCHEDULED} AND {scope.sql()}"
-    firsts = [
-        row[0]
-        for phase in (Phase.LEARNING, Phase.REVIEW, Phase.RELEARNING)
-        for row in db.execute(
-            f"SELECT due_day {scheduled} AND phase = {phase:d} ORDER BY 1 LIMIT 1"
-        )
-    ]
+    firsts = [day for query in _FIRST_DUE if (day := query.value(db, **scope._asdict()))]
     if not firsts:
         return None
     day = max(min(firsts), today + 1)
-    query = f"SELECT count(*) {scheduled} AND phase IN (1, 2, 3) AND due_day <= ?"
-    return day, db.execute(query, (day,)).fetchone()[0]
+    return day, _DUE_BY.value(db, day=day, **scope._asdict())
 
 
 def weakest(db: sqlite3.Connection, scope: Scope, today: int, limit: int) -> list[int]:
     """Studied cards, those likeliest to be forgotten by tomorrow first."""
-    # Recall falls as the time since the last review grows against the stability.
-    query = f"""
-        SELECT id FROM cards c WHERE present AND NOT suspended AND stability > 0 AND {scope.sql()}
-        ORDER BY (max(:today - last_day, 0) + 1) / stability DESC, difficulty DESC LIMIT :limit"""
-    return [card_id for (card_id,) in db.execute(query, {"today": today, "limit": limit})]
+    return _WEAKEST.column(db, today=today, limit=limit, **scope._asdict())
+
+
+def hardest_cards(db: sqlite3.Connection, scope: Scope, limit: int) -> list[int]:
+    """Of the cards that have lapsed or are difficult: most lapses first, then most difficult."""
+    return _HARDEST.column(db, limit=limit, **scope._asdict())
+
+
+def movable_cards(db: sqlite3.Connection) -> list[tuple[int, float, int, int]]:
+    """The id, stability, last day and due day of each card whose due date follows its memory."""
+    return _MOVABLE(db).fetchall()

@@ -1,22 +1,31 @@
 """What exam plans read of the cards and the log."""
 
-import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
 lazy import numpy as np
 lazy from numpy.typing import NDArray
+lazy from sqlalchemy import func, select
 
 from flashnn.memory.progress import Act, Phase
 from flashnn.store.cards import Scope, deck_topics
-from flashnn.store.database import among
-from flashnn.store.due import Waiting
-from flashnn.store.log import id_before_today
+from flashnn.store.due import Waiting, is_available, is_of_today, on_day
+from flashnn.store.query import Query
 lazy from flashnn.memory.exam.priorities import Cards
-
-_ANSWER = f"act = {Act.ANSWER:d} AND NOT undone"
+lazy from flashnn.store.schema import (
+    among,
+    card_keys,
+    cards,
+    decks,
+    given,
+    in_scope,
+    is_active,
+    is_answer,
+    log,
+    unindexed,
+)
 
 
 class Answered(NamedTuple):
@@ -26,57 +35,71 @@ class Answered(NamedTuple):
     duration: int
 
 
+_MEMORY = ("stability", "difficulty", "last_day", "due_day")  # the fields of `Cards`
+_MATERIAL = Query(
+    lambda: select(*cards.c["id", "deck_id", "line", *_MEMORY]).where(is_active, in_scope())
+)
+_STILL_WAITING = Query(
+    lambda: (
+        select(*cards.c[Waiting._fields])
+        .join(ids := func.json_each(given("ids")).table_valued("value"), cards.c.id == ids.c.value)
+        .where(is_available(), cards.c.missed == 0, cards.c.last_day < given("today"))
+        .where(unindexed(cards.c.phase).in_((Phase.NEW, Phase.REVIEW)))
+    )
+)
+_NEW = Query(lambda: select(func.count()).where(cards.c.phase == 0, is_active, in_scope()))
+_DECKS_OF = Query(lambda: select(cards.c.deck_id).where(cards.c.id.in_(among("ids"))))
+_ANSWERED = Query(
+    lambda: (
+        select(cards.c.deck_id, cards.c.note_id, log.c.phase_before, log.c.duration)
+        .where(card_keys.c.key == unindexed(log.c.card), cards.c.id == card_keys.c.card_id)
+        .where(is_of_today(), is_answer)
+        .order_by(log.c.at)
+    )
+)
+_DURATIONS = Query(
+    lambda: select(log.c.duration).where(is_answer).order_by(log.c.at.desc()).limit(given("count"))
+)
+_CHANGES = Query(
+    lambda: select(func.count(), select(func.group_concat(decks.c.stamp)).scalar_subquery()).where(
+        is_of_today(), log.c.act != Act.ANSWER
+    )
+)
+
+
 def load_material(db: sqlite3.Connection, scope: Scope) -> tuple[NDArray[Any], NDArray[Any], Cards]:
-    """The cards that are not suspended, in deck order."""
-    query = f"""
-        SELECT id, deck_id, line, {", ".join(Cards._fields)} FROM cards c
-        WHERE present AND NOT suspended AND {scope.sql()}"""
-    values = np.fromiter(chain.from_iterable(db.execute(query)), float)
-    columns = values.reshape(-1, 3 + len(Cards._fields)).T
-    ids, decks, lines = columns[:3].astype(int)
+    """The ids, decks and memories of the cards that are not suspended, in deck order."""
+    values = np.fromiter(chain.from_iterable(_MATERIAL(db, **scope._asdict())), float)
+    columns = values.reshape(-1, 3 + len(_MEMORY)).T
+    ids, deck_ids, lines = columns[:3].astype(int)
     in_order = np.fromiter(deck_topics(db), int)
-    rank = np.zeros(max(decks.max(initial=0), in_order.max(initial=0)) + 1, int)
+    rank = np.zeros(max(deck_ids.max(initial=0), in_order.max(initial=0)) + 1, int)
     rank[in_order] = np.arange(len(in_order))
-    order = np.lexsort((ids, lines, rank[decks]))
-    return ids[order], decks[order], Cards(*columns[3:, order])
+    order = np.lexsort((ids, lines, rank[deck_ids]))
+    return ids[order], deck_ids[order], Cards(*columns[3:, order])
 
 
-def still_waiting(db: sqlite3.Connection, card_ids: Sequence[int], today: int) -> Iterator[Waiting]:
+def still_waiting(db: sqlite3.Connection, card_ids: list[int], today: int) -> Iterator[Waiting]:
     """Those that can be shown and have not been, in the order given. Steps are left out."""
-    query = f"""
-        SELECT c.id, c.note_id, c.phase, c.due_at
-        FROM json_each(:ids) CROSS JOIN cards c ON c.id = value
-        WHERE present AND NOT suspended AND NOT missed AND buried_on != :today
-            AND last_day < :today AND phase IN ({Phase.NEW:d}, {Phase.REVIEW:d})"""
-    return map(Waiting._make, db.execute(query, {"ids": json.dumps(card_ids), "today": today}))
+    return map(Waiting._make, _STILL_WAITING(db, ids=card_ids, today=today))
 
 
 def count_new(db: sqlite3.Connection, scope: Scope) -> int:
-    query = "SELECT count(*) FROM cards c WHERE phase = 0 AND present AND NOT suspended"
-    return int(db.execute(f"{query} AND {scope.sql()}").fetchone()[0])
+    return int(_NEW.value(db, **scope._asdict()))
 
 
-def decks_of(db: sqlite3.Connection, card_ids: Sequence[int]) -> list[int]:
-    query = f"SELECT deck_id FROM cards WHERE id IN {among(card_ids)}"
-    return [deck_id for (deck_id,) in db.execute(query)]
+def decks_of(db: sqlite3.Connection, card_ids: list[int]) -> list[int]:
+    return _DECKS_OF.column(db, ids=card_ids)
 
 
 def answered_today(db: sqlite3.Connection, today: int, now: float) -> list[Answered]:
-    query = f"""
-        SELECT c.deck_id, c.note_id, phase_before, duration
-        FROM log CROSS JOIN cards c ON c.id = card_id
-        WHERE log.id >= ? AND day = ? AND {_ANSWER} ORDER BY log.id"""
-    return list(map(Answered._make, db.execute(query, (id_before_today(now), today))))
+    return list(map(Answered._make, _ANSWERED(db, **on_day(today, now))))
 
 
 def latest_durations(db: sqlite3.Connection, count: int) -> list[int]:
-    query = f"SELECT duration FROM log WHERE {_ANSWER} ORDER BY id DESC LIMIT ?"
-    return [duration for (duration,) in db.execute(query, (count,))]
+    return _DURATIONS.column(db, count=count)
 
 
 def changes_today(db: sqlite3.Connection, today: int, now: float) -> Any:
     """Differs once a deck is edited, or a card is suspended, reset or moved to another day."""
-    query = f"""
-        SELECT count(*), sum(undone), (SELECT group_concat(stamp) FROM decks)
-        FROM log WHERE id >= ? AND day = ? AND act != {Act.ANSWER:d}"""
-    return db.execute(query, (id_before_today(now), today)).fetchone()
+    return _CHANGES(db, **on_day(today, now)).fetchone()

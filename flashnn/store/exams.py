@@ -1,10 +1,14 @@
 """The exam plans that stand."""
 
+import json
 import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from flashnn.store.database import get_meta, set_meta
+lazy from sqlalchemy import delete, select
+
+from flashnn.store.query import Query
+lazy from flashnn.store.schema import given, insert_rows, plans
 
 
 class Plan(NamedTuple):
@@ -13,12 +17,19 @@ class Plan(NamedTuple):
     minutes: int
 
 
+_STANDING = Query(lambda: select(plans).where(plans.c.day >= given("today")))
+_CLEAR = Query(lambda: delete(plans))
+_ADD = Query(lambda: insert_rows(plans, *Plan._fields))
+
+
 def standing_plans(db: sqlite3.Connection, today: int) -> list[Plan]:
     """The nearest first. A plan stands through the day of its exam."""
-    saved = get_meta(db, "exams", [])
-    return [Plan(day, tuple(topics), minutes) for day, topics, minutes in saved if day >= today]
-
-
-def save_plans(db: sqlite3.Connection, plans: Iterable[Plan]) -> None:
+    rows = _STANDING(db, today=today)
+    found = [Plan(day, tuple(json.loads(topics)), minutes) for day, topics, minutes in rows]
     # On one date, a plan for all topics comes after those for some.
-    set_meta(db, "exams", sorted(plans, key=lambda plan: (plan.day, not plan.topics, plan.topics)))
+    return sorted(found, key=lambda plan: (plan.day, not plan.topics, plan.topics))
+
+
+def save_plans(db: sqlite3.Connection, kept: Iterable[Plan]) -> None:
+    _CLEAR(db)
+    _ADD.each(db, [(day, json.dumps(topics), minutes) for day, topics, minutes in kept])

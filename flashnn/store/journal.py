@@ -7,8 +7,9 @@ describe them, and are then made by whichever process comes next.
 import sqlite3
 from collections.abc import Sequence
 
-from flashnn.store.database import get_meta, set_meta, transaction
+from flashnn.store.database import drop_meta, get_meta, set_meta, transaction
 from flashnn.store.deck_files import stamp_of
+from flashnn.store.deck_rows import restamp, stamps
 from flashnn.system.files import move
 from flashnn.system.home import Home
 
@@ -23,22 +24,22 @@ def promise(db: sqlite3.Connection, moves: Sequence[Move]) -> None:
 
 
 def is_pending(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT 1 FROM meta WHERE key = ?", (_KEY,)).fetchone() is not None
+    return get_meta(db, _KEY) is not None
 
 
 def finish(db: sqlite3.Connection, home: Home) -> None:
     """No move replaces a file, so the list can be run again from its start."""
     with transaction(db):
-        decks = {key for (key,) in db.execute("SELECT key FROM decks WHERE stamp = ?", (PROMISED,))}
+        decks = stamps(db)
         for origin, key in get_meta(db, _KEY, ()):
             source, target = home.root / origin, home.root / key
             if not source.exists() or target.exists():
                 continue
             move(source, target)  # decks/ may be a link to another disk
-            if key in decks:
-                db.execute("UPDATE decks SET stamp = ? WHERE key = ?", (stamp_of(target), key))
+            if decks.get(key) == PROMISED:
+                restamp(db, key, stamp_of(target))
         cancel(db)
 
 
 def cancel(db: sqlite3.Connection) -> None:
-    db.execute("DELETE FROM meta WHERE key = ?", (_KEY,))
+    drop_meta(db, _KEY)

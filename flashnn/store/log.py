@@ -1,125 +1,195 @@
-"""The review log, and the progress that is derived from it.
+"""The log: rows that are added and never changed, and that mean the same in every home.
 
-NumPy is imported inside the functions that need it: showing the first card does not.
+Answering, undoing, importing and joining two histories all add rows, and then bring the progress of
+the cards that they name up to date.
 """
 
+import os
 import sqlite3
-from collections.abc import Sequence
-from random import SystemRandom
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import batched
+from typing import NamedTuple
+lazy import platform
 
-lazy import numpy as np
+lazy from sqlalchemy import func, select
 
-from flashnn.memory.parameters import DEFAULT_PARAMETERS
-from flashnn.memory.progress import Act, Entry, Progress
-from flashnn.store.database import among, get_meta, transaction
-from flashnn.store.many_rows import insert_rows
-lazy from flashnn.memory.replay import States, advance, replay
-lazy from flashnn.store.log_columns import read_log
-
-ID_BITS = 20  # below the time, so that two machines do not make the same id
-
-# `reviews` outlasts a reset, and stands for the answers that are packed.
-HAS_HISTORY = "(c.reviews > 0 OR EXISTS (SELECT 1 FROM log WHERE card_id = c.id))"
-
-ENTRY_COLUMNS = ", ".join(Entry._fields)
-_PROGRESS_COLUMNS = ", ".join(Progress._fields)
-_SET_PROGRESS = f"UPDATE cards SET {', '.join(f'{name} = ?' for name in Progress._fields)}"
-_ON_CONFLICT_SET_PROGRESS = "ON CONFLICT (id) DO UPDATE SET " + ", ".join(
-    f"{name} = excluded.{name}" for name in Progress._fields
-)
-_PACKED_COUNT = "(SELECT total(count) FROM packed_answers)"
-_APPEND = (
-    f"INSERT INTO log (id, operation, {ENTRY_COLUMNS}) VALUES (?, ?{', ?' * len(Entry._fields)})"
+from flashnn.memory.progress import Act, Entry
+from flashnn.store.cards import keys_and_progress
+from flashnn.store.database import Database, get_meta, set_meta, transaction
+from flashnn.store.lineage import holders_of, trace
+from flashnn.store.query import Query
+lazy from flashnn.store.replaying import advance_cards, rebuild
+lazy from flashnn.store.schema import (
+    card_keys,
+    given,
+    insert_rows,
+    is_answer,
+    log,
+    shapes_progress,
+    stands,
+    turn,
 )
 
-
-def parameters(db: sqlite3.Connection) -> tuple[float, ...]:
-    return tuple(get_meta(db, "parameters", DEFAULT_PARAMETERS))
-
-
-def entry_id(at: int, salt: int) -> int:
-    """Ids sort by time, and the log is replayed in their order."""
-    return at << ID_BITS | salt
+MACHINE = "machine"  # its key in `meta`
+_ROWS_AT_ONCE = 20_000
 
 
-def imported_id(card_id: Any, at: Any) -> Any:
-    """Salted with the card, so that the same entry always gets the same id. It takes arrays."""
-    return entry_id(at, card_id % 2**ID_BITS)
+class Row(NamedTuple):
+    """An entry as it is stored. `origin` and `seq` are its id."""
+
+    origin: int  # the machine that made it, or the imported card that it came with
+    seq: int  # counts up on a machine; in an import, the source's own number
+    card: int  # a key; see `cards/keys.py`
+    # These are as in `Entry`.
+    at: int
+    day: int
+    act: int
+    rating: int = 0
+    duration: int = 0
+    phase_before: int = 0
+    phase: int = 0
+    step: int = 0
+    due_day: int = 0
+    due_at: int = 0
+    interval: int = 0
+    lag: int = 0  # added to `at`, it puts the entry after the card's others if a clock was wrong
+    operation: int = 0  # shared by the entries that one undo takes back; 0 if imported
+    target: int = 0  # for CONTINUE the earlier key, and for UNDO the origin of the entry undone
+    target_seq: int = 0
+    was: str = ""  # for CONTINUE, how the card read before
 
 
-def id_before_today(now: float) -> int:
-    """Below the id of every entry of this study day, in whatever time zone it was made."""
-    return entry_id(int((now - 2 * 86400) * 1000), 0)
+_ADD = Query(lambda: insert_rows(log, *Row._fields).on_conflict_do_nothing())
+_LAST = Query(lambda: select(func.max(log.c.operation)).where(log.c.operation > 0))
+_LAST_DAY = Query(
+    lambda: select(log.c.day).where(log.c.operation > 0).order_by(log.c.operation.desc()).limit(1)
+)
+_ENTRIES = Query(lambda: select(func.count()).select_from(log))
+_ANSWERS = Query(lambda: select(func.count()).select_from(log).where(is_answer))
+_AFTER = Query(lambda: select(*log.c[Row._fields]).where(log.c.operation > given("operation")))
+_OPERATION = Query(
+    lambda: select(*log.c[Row._fields]).where(
+        log.c.operation > 0, log.c.operation == given("operation"), stands
+    )
+)
+_HISTORY = Query(
+    lambda: (
+        select(card_keys.c.card_id, *log.c[Entry._fields[1:]])
+        .join(log, log.c.card == card_keys.c.key)
+        .where(card_keys.c.card_id == given("card"), shapes_progress)
+        .order_by(turn, log.c.card)
+    )
+)
 
 
-def last_id(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT coalesce(max(id), 0) FROM log").fetchone()[0])
+def merge(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
+    """Adds those that are not here yet. Neither their order nor a repeat makes any difference."""
+    keys: set[int] = set()
+    with transaction(db):
+        for batch in batched(rows, _ROWS_AT_ONCE, strict=False):
+            add(db, batch)
+            keys.update(row.card for row in batch)
+        card_ids = holders_of(db, keys)
+        trace(db, card_ids)
+        rebuild(db, card_ids)
+
+
+def record(db: Database, entries: Sequence[Entry]) -> int:
+    """Logs the user's acts on distinct cards as one operation, and returns its number."""
+    with transaction(db):
+        return append(db, entries, new_ids(db, len(entries)))
+
+
+def append(db: Database, entries: Sequence[Entry], ids: Sequence[tuple[int, int, int]]) -> int:
+    """Each entry is its card's last, so the replay can go on from the stored progress.
+
+    `ids` has the origin, seq and operation of each.
+    """
+    cards = keys_and_progress(db, [entry.card_id for entry in entries])
+    rows, steps = [], []
+    for entry, (origin, seq, operation) in zip(entries, ids, strict=True):
+        if entry.card_id in cards:  # or else another window has deleted it
+            key, before = cards[entry.card_id]
+            lag = max(before.last_at + 1 - entry.at, 0)
+            rows.append(Row(origin, seq, key, *entry[1:], lag, operation))
+            steps.append((before, entry._replace(at=entry.at + lag)))
+    if add(db, rows) == len(rows):
+        advance_cards(db, steps)
+    else:  # some were here already
+        rebuild(db, list(cards))
+    return rows[0].operation if rows else 0
+
+
+def undo(db: Database, rows: Sequence[Row], at: int, day: int) -> None:
+    with transaction(db):
+        undos = [
+            Row(0, 0, row.card, at, day, Act.UNDO, target=row.origin, target_seq=row.seq)
+            for row in rows
+        ]
+        merge(db, signed(db, undos))
+
+
+def add(db: sqlite3.Connection, rows: Iterable[Row]) -> int:
+    """The first half of `merge`, for a caller that knows which cards it must trace and replay."""
+    return _ADD.each(db, rows)
+
+
+def signed(db: Database, rows: Sequence[Row]) -> list[Row]:
+    """With the ids of one operation of this machine."""
+    return [
+        row._replace(origin=origin, seq=seq, operation=operation)
+        for row, (origin, seq, operation) in zip(rows, new_ids(db, len(rows)), strict=True)
+    ]
+
+
+def new_ids(db: Database, count: int) -> list[tuple[int, int, int]]:
+    """The numbers follow every operation that is known here, so they need no clock."""
+    if not count:
+        return []
+    machine, last = _machine(db), last_operation(db)
+    return [(machine, seq, last + count) for seq in range(last + 1, last + count + 1)]
+
+
+def _machine(db: Database) -> int:
+    """A copy of the file is another machine, or the two would give one id to different entries."""
+    place = f"{platform.node()} {db.path} {db.opened.st_ino}"
+    machine: int
+    machine, its_place = get_meta(db, MACHINE, (0, ""))
+    if its_place != place:
+        machine = int.from_bytes(os.urandom(8)) >> 1
+        set_meta(db, MACHINE, (machine, place))
+    return machine
+
+
+def last_operation(db: sqlite3.Connection) -> int:
+    return _LAST.value(db) or 0
+
+
+def last_day(db: sqlite3.Connection) -> int:
+    """The study day of the user's latest act."""
+    return _LAST_DAY.value(db) or 0
 
 
 def count_entries(db: sqlite3.Connection) -> int:
-    return int(db.execute(f"SELECT count(*) + {_PACKED_COUNT} FROM log").fetchone()[0])
+    return int(_ENTRIES.value(db))
 
 
 def count_answers(db: sqlite3.Connection) -> int:
-    query = f"SELECT count(*) + {_PACKED_COUNT} FROM log WHERE act = {Act.ANSWER:d} AND NOT undone"
-    return int(db.execute(query).fetchone()[0])
+    return int(_ANSWERS.value(db))
 
 
-def record(db: sqlite3.Connection, entries: Sequence[Entry]) -> int:
-    """Appends entries for distinct cards as one undoable operation, and returns its number."""
-    with transaction(db):
-        # Never below the last id, so the order of acts survives a clock that is set back.
-        at = max(entries[0].at, (last_id(db) >> ID_BITS) + 1)
-        operation = entry_id(at, SystemRandom().getrandbits(ID_BITS))
-        db.executemany(_APPEND, ((operation + n, operation, *e) for n, e in enumerate(entries)))
-        card_ids = [entry.card_id for entry in entries]
-        query = f"SELECT {_PROGRESS_COLUMNS} FROM cards WHERE id = ?"
-        before = [db.execute(query, (card_id,)).fetchone() or Progress() for card_id in card_ids]
-        states = np.array(before, dtype=np.float64).T
-        advance(parameters(db), states, np.array(entries, dtype=np.int64).T)
-        _save_those_left(db, card_ids, states)
-    return operation
+def rows_after(db: sqlite3.Connection, operation: int = -1) -> Iterator[Row]:
+    """By default, the whole log."""
+    return map(Row._make, _AFTER(db, operation=operation))
 
 
-def undo(db: sqlite3.Connection, operation: int | None = None) -> list[Entry]:
-    """Takes back an operation, by default the latest, and returns its entries."""
-    with transaction(db):
-        standing = "operation > 0 AND undone = 0"
-        if operation is None:
-            (operation,) = db.execute(f"SELECT max(operation) FROM log WHERE {standing}").fetchone()
-        chosen = f"WHERE {standing} AND operation = ?"
-        rows = db.execute(f"SELECT {ENTRY_COLUMNS} FROM log {chosen}", (operation,))
-        entries = list(map(Entry._make, rows))
-        db.execute(f"UPDATE log SET undone = 1 {chosen}", (operation,))
-        rebuild(db, [entry.card_id for entry in entries])
-    return entries
-
-
-def rebuild(db: sqlite3.Connection, card_ids: Sequence[int] | None = None) -> None:
-    """Sets the cards' progress, by default every card's, to a replay of their log."""
-    chosen = None if card_ids is None else among(card_ids)
-    with transaction(db):
-        entries = read_log(db, Entry._fields, cards=card_ids)
-        replayed, states = replay(parameters(db), entries)
-        db.execute(f"{_SET_PROGRESS} {f'WHERE id IN {chosen}' if chosen else ''}", Progress())
-        _save_those_left(db, replayed.tolist(), states)
-
-
-def _save_those_left(db: sqlite3.Connection, card_ids: Sequence[int], states: States) -> None:
-    """Another window may have deleted a card."""
-    left = {card for (card,) in db.execute(f"SELECT id FROM cards WHERE id IN {among(card_ids)}")}
-    places = [place for place, card in enumerate(card_ids) if card in left]
-    save_states(db, [card_ids[place] for place in places], states[:, places])
-
-
-def save_states(db: sqlite3.Connection, card_ids: Sequence[int], states: States) -> None:
-    """The cards must exist. Inserts that conflict take half the time of an update for each."""
-    columns: Any = states.tolist()  # SQLite stores a whole float in an integer column as an integer
-    rows = zip(card_ids, *columns, strict=True)
-    insert_rows(db, f"cards (id, {_PROGRESS_COLUMNS})", rows, _ON_CONFLICT_SET_PROGRESS)
+def rows_of(db: sqlite3.Connection, operation: int) -> list[Row]:
+    """Those that are not undone. If two machines used the number, this machine's come first."""
+    rows = list(map(Row._make, _OPERATION(db, operation=operation)))
+    machine, _ = get_meta(db, MACHINE, (0, ""))
+    origin = max((row.origin for row in rows), key=lambda one: one == machine, default=0)
+    return [row for row in rows if row.origin == origin]
 
 
 def history(db: sqlite3.Connection, card_id: int) -> list[Entry]:
-    columns = read_log(db, Entry._fields, cards=[card_id])
-    return list(map(Entry, *(column.tolist() for column in columns), strict=False))
+    return list(map(Entry._make, _HISTORY(db, card=card_id)))

@@ -10,10 +10,33 @@ from numpy.typing import NDArray
 from flashnn.memory.answers import Answers, answers_of
 from flashnn.memory.progress import Act, Entry, Progress
 from flashnn.memory.replay import replay
-from flashnn.store.bulk import Integers, read_columns
-from flashnn.store.database import among, outside_changes, set_meta, snapshot
-from flashnn.store.log import parameters
-from flashnn.store.log_columns import read_log
+from flashnn.store.arrays import arrays_of
+from flashnn.store.cards import EVERYTHING, Scope
+from flashnn.store.database import outside_changes, set_meta, snapshot
+from flashnn.store.parameters import parameters
+from flashnn.store.query import Query, Statement
+lazy from flashnn.store.schema import (
+    as_lists,
+    card_keys,
+    cards,
+    entries_in_scope,
+    log,
+    stands,
+    turn,
+    update_rows,
+)
+
+# The fields by which each kind of entry shapes a memory.
+_SHAPING = {Act.ANSWER: ("day", "rating"), Act.RESET: (), Act.SCHEDULE: ("due_day", "interval")}
+
+
+def _entries(act: Act) -> Statement:
+    columns = as_lists(turn, card_keys.c.card_id, *(log.c[name] for name in _SHAPING[act]))
+    return entries_in_scope(columns).where(log.c.act == act, stands)
+
+
+_ENTRIES = {act: Query(_entries, act) for act in _SHAPING}
+_SAVE = Query(lambda: update_rows(cards, "stability", "difficulty"))
 
 
 class MemoryLog(NamedTuple):
@@ -26,49 +49,37 @@ class MemoryLog(NamedTuple):
     def answers(self) -> Answers:
         return answers_of(self.entries)
 
-    def memories(self, w: Sequence[float]) -> list[tuple[float, float, int]]:
-        """Each card's stability, difficulty and id under these parameters."""
+    def memories(self, w: Sequence[float]) -> list[tuple[int, float, float]]:
+        """Each card's id, stability and difficulty under these parameters."""
         card_ids, states = replay(w, self.entries)
         card: Any = Progress._make(states)
         order = np.argsort(card_ids)  # SQLite writes neighbouring rows much faster
-        columns = (card.stability, card.difficulty, card_ids)
+        columns = (card_ids, card.stability, card.difficulty)
         return list(zip(*(column[order].tolist() for column in columns), strict=True))
 
 
-def read_memory_log(db: sqlite3.Connection) -> MemoryLog:
+def read_memory_log(db: sqlite3.Connection, scope: Scope = EVERYTHING) -> MemoryLog:
     version = outside_changes(db)
     with snapshot(db):
-        act, rating, day, card_id = read_log(db, ("act", "rating", "day", "card_id"))
-        shaping = np.isin(act, (Act.ANSWER, Act.RESET, Act.SCHEDULE))
-        blank = _once_without_memory(card_id[shaping], act[shaping])
-        # A schedule shapes a memory only where there is none, and most follow an answer.
-        kept = shaping & ((act != Act.SCHEDULE) | np.isin(card_id, blank))
-        entries: Any = np.zeros((len(Entry._fields), np.count_nonzero(kept)), np.int32)
-        entry: Any = Entry._make(entries)
-        entry.rating[:], entry.act[:] = rating[kept], act[kept]
-        entry.day[:], entry.card_id[:] = day[kept], card_id[kept]
-        source = f"""(
-            SELECT interval, due_day FROM log WHERE card_id IN {among(blank.tolist())}
-                AND act = {Act.SCHEDULE:d} AND NOT undone ORDER BY id)"""
-        scheduled, fields = entry.act == Act.SCHEDULE, [("max(interval, 0)", 31), ("due_day", 31)]
-        entry.interval[scheduled], entry.due_day[scheduled] = read_columns(db, source, fields)
-        return MemoryLog(entries, parameters(db), version)
-
-
-def _once_without_memory(card_id: Integers, act: Integers) -> Integers:
-    """The cards that were reset, or whose first entry is no answer."""
-    first = np.full(card_id.max(initial=0) + 1, len(act))
-    np.minimum.at(first, card_id, np.arange(len(act)))
-    first = first[first < len(act)]
-    return np.union1d(card_id[first[act[first] != Act.ANSWER]], card_id[act == Act.RESET])
+        kinds = {act: arrays_of(query(db, **scope._asdict())) for act, query in _ENTRIES.items()}
+        w = parameters(db)
+    turns = np.concatenate([columns.pop(0) for columns in kinds.values()])
+    places = np.argsort(np.argsort(turns, kind="stable"))  # of each entry, in the merged order
+    entries = np.zeros((len(Entry._fields), len(places)), np.int32)
+    for act, columns in kinds.items():
+        own, places = np.split(places, [len(columns[0])])
+        entries[Entry._fields.index("act"), own] = act
+        for name, values in zip(("card_id", *_SHAPING[act]), columns, strict=True):
+            entries[Entry._fields.index(name), own] = values
+    return MemoryLog(entries, w, version)
 
 
 def save_parameters(
-    db: sqlite3.Connection, w: Sequence[float], memories: Sequence[tuple[float, float, int]]
+    db: sqlite3.Connection, w: Sequence[float], memories: Sequence[tuple[int, float, float]]
 ) -> None:
-    """Leaves the cards as `log.rebuild` would, since parameters bear only on these two columns.
+    """Leaves the cards as a replay would, since parameters bear only on these two columns.
 
     Call it in a transaction. The slow part, `MemoryLog.memories`, needs none.
     """
     set_meta(db, "parameters", list(w))
-    db.executemany("UPDATE cards SET stability = ?, difficulty = ? WHERE id = ?", memories)
+    _SAVE.each(db, memories)

@@ -1,27 +1,37 @@
 """Adds, rewrites and retires the rows of notes and their cards."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from hashlib import blake2b
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import NamedTuple
 
-from flashnn.cards.card import Card, Kind, cards_of
-from flashnn.cards.note import Note
+lazy from sqlalchemy import column, exists, select, table, update
+
+from flashnn.cards.card import Card, cards_of
+from flashnn.cards.keys import Outline, key_of, outline_of
+from flashnn.cards.note import CardError
 from flashnn.cards.reader import parse_note
-from flashnn.cards.siblings import label_of, match_labels, match_rewritten
+from flashnn.cards.siblings import hidden_in, label_of, match_cards, summary_of
+from flashnn.memory.progress import Act
+from flashnn.store import log as logbook
 from flashnn.store.cards import StoredCard
-from flashnn.store.database import among
-from flashnn.store.log import HAS_HISTORY
-from flashnn.store.many_rows import insert_rows
-
-_CARD_COLUMNS = "cards (note_id, slot, kind, gap, deck_id, line, present)"
-
-CardRow = tuple[int, str, int]  # the slot that it has in a new note, its kind and its gap
-# All that the index keeps of a note besides its text: the uid that it would like, and its cards.
-Outline = tuple[int, tuple[CardRow, ...]]
-
-_ONE_BASIC_CARD = ((1, str(Kind.BASIC), 0),)  # shared, since most notes are this
+from flashnn.store.database import Database
+from flashnn.store.deck_rows import deck_row
+from flashnn.store.lineage import forget, has_entries, notes_of, trace
+from flashnn.store.query import Query
+lazy from flashnn.store.replaying import rebuild
+lazy from flashnn.store.schema import (
+    among,
+    card_keys,
+    cards,
+    given,
+    insert_rows,
+    is_present,
+    log,
+    notes,
+    update_rows,
+)
 
 
 class Found(NamedTuple):
@@ -31,6 +41,7 @@ class Found(NamedTuple):
     line: int
     source: str
     builtin: bool
+    uid: int  # as its deck and its text give it
     outline: Outline
 
 
@@ -42,118 +53,202 @@ class Stored(NamedTuple):
     line: int
     source: str
     builtin: bool
+    key: int  # the least of its cards'
 
 
-def name_of(note: Note, builtin: bool) -> str:
-    """Its explicit id. A user's ids cannot meet the built-in ones except by `replaces`."""
-    builtin_id = note.id if builtin else note.replaces
-    return f"built-in\n{builtin_id}" if builtin_id else note.id
+class _Card(NamedTuple):
+    id: int
+    key: int
+    note_id: int
+    slot: int
+    kind: str
+    gap: int
+    deck_id: int
+    line: int
+    present: int = 1
+    label: str = ""
 
 
-def outline_of(cards: Sequence[Card], builtin: bool = False) -> Outline:
-    """The uid comes from the content, so that one deck gets the same ids on every machine."""
-    note, kind, _ = cards[0]
-    text = name_of(note, builtin) or f"{note.question}\0{note.answer}"
-    uid = int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 2
-    if len(cards) == 1 and kind == "basic":
-        return uid, _ONE_BASIC_CARD
-    return uid, _rows_of(*[card[1:] for card in cards])
-
-
-@lru_cache(maxsize=256)
-def _rows_of(*kinds_and_gaps: tuple[Kind, int]) -> tuple[CardRow, ...]:
-    return tuple((slot, str(kind), gap) for slot, (kind, gap) in enumerate(kinds_and_gaps, 1))
-
-
-def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> Iterator[tuple[str, int]]:
-    """Returns the text and the id of each."""
-    (last,) = db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'notes'").fetchone()
-    ids = range(int(last) + 1, int(last) + 1 + len(appeared))
-    uids = _free_uids(db, [found.outline[0] for found in appeared], int(last))
-    sources = [found.source for found in appeared]
-    insert_rows(db, "notes (id, uid, source)", zip(ids, uids, sources, strict=True))
-    cards = (
-        (note_id, slot, kind, gap, deck_id, line, 1)
-        for note_id, (deck_id, line, _, _, (_, rows)) in zip(ids, appeared, strict=True)
-        for slot, kind, gap in rows
+_LAST_ID = Query(
+    lambda: (
+        select(column("seq"))
+        .select_from(table("sqlite_sequence"))
+        .where(column("name") == given("table"))
     )
-    insert_rows(db, _CARD_COLUMNS, cards)
-    return zip(sources, ids, strict=True)
+)
+_UID_HOLDERS = Query(lambda: select(notes.c.uid, notes.c.id).where(notes.c.uid.in_(among("all"))))
+_KEY_HOLDERS = Query(
+    lambda: select(card_keys.c.key, card_keys.c.card_id).where(card_keys.c.key.in_(among("all")))
+)
+# A new note may take the key of a card that has left, since it has that card's very text.
+_KEY_KEEPERS = Query(
+    lambda: (
+        select(card_keys.c.key, cards.c.id)
+        .join(cards, cards.c.id == card_keys.c.card_id)
+        .where(card_keys.c.key.in_(among("all")), is_present | (cards.c.key != card_keys.c.key))
+    )
+)
+_CARDS_OF = Query(lambda: select(*cards.c[_Card._fields]).where(cards.c.note_id.in_(among("ids"))))
+_IN_LOG = Query(
+    lambda: select(cards.c.id).where(
+        cards.c.id.in_(among("ids")), exists().where(log.c.card == cards.c.key)
+    )
+)
+_WITH_ENTRIES = Query(
+    lambda: select(cards.c.note_id).where(cards.c.note_id.in_(among("ids")), has_entries())
+)
+_ADD_NOTE = Query(lambda: insert_rows(notes, "id", "uid", "source"))
+_ADD_CARD = Query(lambda: insert_rows(cards, *_Card._fields))
+_SAVE_NOTE = Query(lambda: update_rows(notes, "source"))
+_SAVE_CARD = Query(lambda: update_rows(cards, *_Card._fields[1:]))
+_HIDE = Query(lambda: update(cards).where(cards.c.note_id.in_(among("ids"))).values(present=0))
 
 
-def rewrite_note(db: sqlite3.Connection, note_id: int, found: Found, *, sure: bool = False) -> None:
-    """If it is `sure` to be the same note, even wholly rewritten gaps keep their history."""
-    query = """
-        SELECT id, slot, present, label, kind, gap FROM cards WHERE note_id = ?
-        ORDER BY present DESC, gap, slot"""
-    old = db.execute(query, (note_id,)).fetchall()
-    (source,) = db.execute("SELECT source FROM notes WHERE id = ?", (note_id,)).fetchone()
-    in_source = _labels_in(source)
-    was = [label or in_source.get((kind, gap), "") for *_, label, kind, gap in old]
-    labels = list(_labels_in(found.source).values())
-    pairs = match_labels(was, labels)
-    if sure:
-        left = {o: was[o] for o, row in enumerate(old) if row[2] and o not in pairs.values()}
-        pairs |= match_rewritten(left, {n: x for n, x in enumerate(labels) if n not in pairs})
-    db.execute("UPDATE notes SET source = ? WHERE id = ?", (found.source, note_id))
-    slot = max(row[1] for row in old)
-    for index, (_, kind, gap) in enumerate(found.outline[1]):
-        values = (kind, gap, found.deck_id, found.line)
-        if index in pairs:
-            db.execute(
-                "UPDATE cards SET kind = ?, gap = ?, deck_id = ?, line = ?, label = '', "
-                "present = 1 WHERE id = ?",
-                (*values, old[pairs[index]][0]),
-            )
-        else:
-            slot += 1
-            insert_rows(db, _CARD_COLUMNS, [(note_id, slot, *values, 1)])
-    dropped = [(was[o], row[0]) for o, row in enumerate(old) if o not in pairs.values()]
-    db.executemany("UPDATE cards SET present = 0, label = ? WHERE id = ?", dropped)
+def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> list[int]:
+    """Returns their cards' ids."""
+    note_ids, card_ids = _new_ids(db, "notes"), _new_ids(db, "cards")
+    ids = [next(note_ids) for _ in appeared]
+    uids = _free(db, _UID_HOLDERS, ids, [found.uid for found in appeared])
+    _ADD_NOTE.each(db, zip(ids, uids, (found.source for found in appeared), strict=True))
+    rows = [
+        _Card(next(card_ids), key_of(uid, card[0]), note_id, *card, deck_id, line)
+        for note_id, (deck_id, line, _, _, uid, outline) in zip(ids, appeared, strict=True)
+        for card in outline.cards
+    ]
+    _ADD_CARD.each(db, _with_free_keys(db, _KEY_KEEPERS, rows))
+    _take_up_history(db, [row.id for row in rows], [])
+    return [row.id for row in rows]
 
 
-def _labels_in(source: str) -> dict[tuple[Kind, int], str]:
-    return {(card.kind, card.gap): label_of(card) for card in cards_of(parse_note(source))}
+def rewrite_notes(
+    db: Database, followed: Sequence[tuple[Stored, Found]], at: int, day: int, sure_id: int = 0
+) -> None:
+    """Gives each note its new text and place, and logs which card continues which.
 
-
-def retire_notes(db: sqlite3.Connection, note_ids: Sequence[int]) -> set[int]:
-    """Hides the notes that have a history, which it returns, and forgets the others."""
-    studied = f"SELECT note_id FROM cards c WHERE note_id IN {among(note_ids)} AND {HAS_HISTORY}"
-    kept = {note_id for (note_id,) in db.execute(studied)}
-    forgotten = among(set(note_ids) - kept)
-    db.execute(f"UPDATE cards SET present = 0 WHERE note_id IN {among(kept)}")
-    db.execute(f"DELETE FROM cards WHERE note_id IN {forgotten}")
-    db.execute(f"DELETE FROM notes WHERE id IN {forgotten}")
-    return kept
-
-
-def _free_uids(db: sqlite3.Connection, wanted: list[int], notes_so_far: int) -> list[int]:
-    few = f"WHERE uid IN {among(wanted)}" if len(wanted) < notes_so_far else ""
-    taken = {uid for (uid,) in db.execute(f"SELECT uid FROM notes {few}")}
-    if len(taken.union(wanted)) == len(taken) + len(wanted):
-        return wanted
-    last_given: dict[int, int] = {}
-    uids = []
-    for uid in wanted:
-        if uid in taken:  # a second copy of the same note takes the next free number
-            copy = last_given.get(uid, uid) + 1
-            while db.execute("SELECT 1 FROM notes WHERE uid = ?", (copy,)).fetchone():
-                copy += 1
-            last_given[uid] = copy
-        taken.add(uid)
-        uids.append(last_given.get(uid, uid))
-    return uids
+    In the note that is `sure` to be the same, even wholly rewritten gaps keep their history.
+    """
+    siblings, card_ids = defaultdict(list), _new_ids(db, "cards")
+    for row in map(_Card._make, _CARDS_OF(db, ids=[stored.id for stored, _ in followed])):
+        siblings[row.note_id].append(row)
+    old = {row.id: row for rows in siblings.values() for row in rows}
+    rows, dropped, was = [], [], {}
+    for stored, found in followed:
+        current, before = _as_stored(stored.source, siblings[stored.id])
+        after = cards_of(parse_note(found.source))
+        pairs = match_cards(before, after, sure=stored.id == sure_id)
+        gone = {hidden_in(row.label): row for row in set(siblings[stored.id]) - set(current)}
+        slots = {row.slot for row in siblings[stored.id]}
+        for index, (slot, kind, gap) in enumerate(found.outline.cards):
+            key = key_of(found.uid, slot)
+            if index in pairs:
+                row = current[pairs[index]]
+                was[row.id] = _if_changed(before[pairs[index]], after[index])
+            elif (hidden := hidden_in(label_of(after[index]))) in gone:
+                row = gone.pop(hidden)
+            else:
+                slots.add(slot := next(free for free in count(slot) if free not in slots))
+                row = _Card(next(card_ids), key, stored.id, slot, kind, gap, 0, 0)
+            rows.append(_Card(row.id, key, stored.id, row.slot, kind, gap, *found[:2]))
+        lost = set(range(len(before))) - set(pairs.values())
+        dropped += [current[o]._replace(present=0, label=label_of(before[o])) for o in lost]
+    rows = _with_free_keys(db, _KEY_HOLDERS, rows)
+    _SAVE_NOTE.each(db, [(stored.id, found.source) for stored, found in followed])
+    _HIDE(db, ids=list(siblings))
+    _SAVE_CARD.each(db, dropped + [row for row in rows if row.id in old])
+    _ADD_CARD.each(db, [row for row in rows if row.id not in old])
+    changed = [row for row in rows if row.id not in old or row.key != old[row.id].key]
+    continuations = [
+        logbook.Row(0, 0, key, at, day, Act.CONTINUE, target=old[card].key, was=was.get(card, ""))
+        for card, key, *_ in changed
+        if card in old
+    ]
+    _take_up_history(db, [row.id for row in changed], logbook.signed(db, continuations))
 
 
 def kept_for_history(db: sqlite3.Connection, gone: StoredCard) -> StoredCard:
     """A card that left its deck while it was shown. If it was forgotten, it gets a row again."""
-    uid, slot = int(gone.public_id[:16], 16), int(gone.public_id[17:])
-    db.execute("INSERT OR IGNORE INTO notes (uid, source) VALUES (?, ?)", (uid, gone.source))
-    (note_id,) = db.execute("SELECT id FROM notes WHERE uid = ?", (uid,)).fetchone()
-    db.execute(
-        "INSERT OR IGNORE INTO cards (note_id, slot, kind, gap, label, deck_id) "
-        "SELECT ?, ?, ?, ?, ?, id FROM decks WHERE key = ?",
-        (note_id, slot, str(gone.card.kind), gone.card.gap, label_of(gone.card), gone.deck_key),
-    )
-    query = "SELECT id FROM cards WHERE note_id = ? AND slot = ?"
-    return gone._replace(id=db.execute(query, (note_id, slot)).fetchone()[0], note_id=note_id)
+    if not notes_of(db, card_ids := [gone.id]):
+        made = readable_cards(gone.source)
+        outline, deck_id = outline_of(made), deck_row(db, gone.deck_key).id
+        found = Found(deck_id, gone.line, gone.source, False, int(gone.public_id[:16], 16), outline)
+        card_ids = add_notes(db, [found])[made.index(gone.card) :]
+        _HIDE(db, ids=notes_of(db, card_ids))
+    return gone._replace(id=card_ids[0], note_id=notes_of(db, card_ids)[0])
+
+
+def retire_notes(db: sqlite3.Connection, note_ids: list[int]) -> None:
+    """Hides the notes that the log names, and forgets the others."""
+    kept = set(_WITH_ENTRIES.column(db, ids=note_ids))
+    _HIDE(db, ids=kept)
+    forget_notes(db, [note_id for note_id in note_ids if note_id not in kept])
+
+
+def forget_notes(db: sqlite3.Connection, note_ids: list[int]) -> None:
+    forget(db, _CARDS_OF.column(db, ids=note_ids))
+
+
+def add_gone_card(db: sqlite3.Connection, beside_id: int, key: int, label: str) -> None:
+    """A row for a history that has no text any more, in the note of another card."""
+    [note_id] = notes_of(db, [beside_id])
+    rows = list(map(_Card._make, _CARDS_OF(db, ids=[note_id])))
+    slot, card_id = max(row.slot for row in rows) + 1, next(_new_ids(db, "cards"))
+    gone = rows[0]._replace(id=card_id, key=key, slot=slot, present=0, label=label)
+    _ADD_CARD.each(db, [gone])
+    _take_up_history(db, [card_id], [])
+
+
+def _take_up_history(
+    db: sqlite3.Connection, card_ids: list[int], continuations: list[logbook.Row]
+) -> None:
+    """For cards with new keys. An edit alone changes no progress, so it needs no replay."""
+    known = _IN_LOG.column(db, ids=card_ids)
+    logbook.add(db, continuations)
+    trace(db, card_ids)
+    if known:
+        rebuild(db, known)
+
+
+def _as_stored(source: str, rows: Sequence[_Card]) -> tuple[list[_Card], list[Card]]:
+    """The rows that the note's stored text has a card for, and those cards."""
+    by_place = {(row.kind, row.gap): row for row in rows if not row.label}
+    made = [card for card in readable_cards(source) if (card.kind, card.gap) in by_place]
+    return [by_place[card.kind, card.gap] for card in made], made
+
+
+def readable_cards(source: str) -> list[Card]:
+    """None if an earlier release stored a text that this one finds a fault in."""
+    try:
+        return cards_of(parse_note(source))
+    except CardError:
+        return []
+
+
+def _if_changed(before: Card, after: Card) -> str:
+    return summary_of(before) if before.note[:2] != after.note[:2] else ""
+
+
+def _new_ids(db: sqlite3.Connection, table: str) -> count[int]:
+    return count((_LAST_ID.value(db, table=table) or 0) + 1)
+
+
+def _with_free_keys(db: sqlite3.Connection, holders: Query, rows: list[_Card]) -> list[_Card]:
+    keys = _free(db, holders, [row.id for row in rows], [row.key for row in rows])
+    pairs = zip(rows, keys, strict=True)
+    return [row if row.key == key else row._replace(key=key) for row, key in pairs]
+
+
+def _free(
+    db: sqlite3.Connection, holders: Query, ids: Iterable[int], wanted: list[int]
+) -> list[int]:
+    """For each id the number that it wants or, if another has that, the next free one."""
+    taken: dict[int, int] = dict(holders(db, all=wanted))
+    last_given: dict[int, int] = {}  # so that many copies of one note do not each count from it
+    numbers = []
+    for own_id, first in zip(ids, wanted, strict=True):
+        number = last_given.get(first, first)
+        while taken.setdefault(number, own_id) != own_id:
+            last_given[first] = number = number + 1
+            for held, holder in holders(db, all=[number]):
+                taken.setdefault(held, holder)
+        numbers.append(number)
+    return numbers

@@ -1,11 +1,25 @@
 """The cards that a quiz draws on. No query here reads a large collection's rows one by one."""
 
 import sqlite3
-from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from flashnn.store.cards import Scope, StoredCard
+lazy from sqlalchemy import ColumnElement, func, select, union
+
+from flashnn.store.cards import Scope, StoredCard, decks_in
+from flashnn.store.query import Query, Statement
+lazy from flashnn.store.schema import (
+    among,
+    cards,
+    decks,
+    given,
+    in_scope,
+    is_active,
+    is_present,
+    notes,
+    quiz_answers,
+    unindexed,
+)
 
 NEIGHBOURS = 60  # notes on each side of a card
 SAME_QUESTION_REACH = 3000
@@ -23,23 +37,61 @@ class Candidate(NamedTuple):
     right: int
 
 
+def _in_decks() -> ColumnElement[bool]:
+    """The index of decks alone can tell this, so no card's row is read."""
+    return cards.c.deck_id.in_(among("decks")) & in_scope()
+
+
+def _sample() -> Statement:
+    luck = (cards.c.id * given("step") + given("start")) % _PRIME
+    drawn = select(cards.c.id).where(_in_decks(), luck < given("share"))
+    missed = select(cards.c.id).where(cards.c.missed == 1, in_scope()).order_by(cards.c.id)
+    asked = select(func.count()).where(quiz_answers.c.card_id == cards.c.id)
+    right = asked.where(quiz_answers.c.correct == 1)
+    chosen = union(drawn.correlate(None), select(missed.limit(given("about")).subquery()))
+    return (
+        select(*cards.c[Candidate._fields[:-2]], asked.scalar_subquery(), right.scalar_subquery())
+        .where(is_active, cards.c.id.in_(chosen))
+        .order_by(cards.c.id)
+    )
+
+
+def _near(note_id: ColumnElement[int], reach: int) -> ColumnElement[bool]:
+    own = given("note")
+    return note_id.between(own - reach, own + reach) & (note_id != own)
+
+
+_COUNT = Query(lambda: select(func.count()).where(_in_decks()))
+_SAMPLE = Query(_sample)
+_NEIGHBOURS = Query(
+    lambda: (
+        select(cards.c.id)
+        .join(decks, decks.c.id == unindexed(cards.c.deck_id))
+        .where(_near(cards.c.note_id, NEIGHBOURS), is_present)
+        .where(cards.c.kind == given("kind"), decks.c.topic == given("topic"))
+        .order_by(func.abs(cards.c.note_id - given("note")), cards.c.id)
+        .limit(2 * NEIGHBOURS)
+    )
+)
+_HOLDING = Query(
+    lambda: (
+        select(notes.c.source)
+        .where(
+            _near(notes.c.id, SAME_QUESTION_REACH), func.instr(notes.c.source, given("text")) > 0
+        )
+        .order_by(notes.c.id)
+        .limit(100)
+    )
+)
+
+
 def candidates(db: sqlite3.Connection, scope: Scope, about: int, random: Random) -> list[Candidate]:
     """The scope's cards in the order of their ids; of many, a sample and those missed before."""
-    in_scope = f"FROM cards c INDEXED BY cards_by_deck WHERE {scope.sql(by_deck=True)}"
-    (count,) = db.execute(f"SELECT count(*) {in_scope}").fetchone()
-    query = f"""
-        SELECT id, stability, difficulty, lapses, last_day, missed,
-            (SELECT count(*) FROM quiz_answers WHERE card_id = c.id),
-            (SELECT count(*) FROM quiz_answers WHERE card_id = c.id AND correct)
-        FROM cards c WHERE present AND NOT suspended AND id IN (
-            SELECT id {in_scope} AND (id * :step + :start) % {_PRIME} < :share
-            UNION SELECT id FROM (
-                SELECT id FROM cards c WHERE missed = 1 AND {scope.sql()} ORDER BY id LIMIT :about))
-        ORDER BY id"""
-    values = {"step": random.randrange(1, _PRIME), "start": random.randrange(_PRIME)}
-    share = _PRIME * about // max(count, 1) + 1
+    values = {"decks": decks_in(db, scope), **scope._asdict()}
+    share = _PRIME * about // max(_COUNT.value(db, **values), 1) + 1
+    values |= {"step": random.randrange(1, _PRIME), "start": random.randrange(_PRIME)}
     while True:
-        rows = db.execute(query, {**values, "share": share, "about": about}).fetchall()
+        rows = _SAMPLE(db, **values, share=share, about=about).fetchall()
         if len(rows) >= about // 2 or share >= _PRIME:  # else most of them are suspended or gone
             return list(map(Candidate._make, rows))
         share *= 8
@@ -47,19 +99,9 @@ def candidates(db: sqlite3.Connection, scope: Scope, about: int, random: Random)
 
 def neighbours(db: sqlite3.Connection, stored: StoredCard) -> list[int]:
     """Cards of the same kind and topic that were added at about the same place."""
-    query = """
-        SELECT c.id FROM cards c INDEXED BY cards_by_note CROSS JOIN decks d ON d.id = c.deck_id
-        WHERE note_id BETWEEN :note - :reach AND :note + :reach AND note_id != :note
-            AND present AND kind = :kind AND d.topic = :topic
-        ORDER BY abs(note_id - :note), c.id LIMIT 2 * :reach"""
-    values = {"note": stored.note_id, "kind": stored.card.kind.value, "topic": stored.topic}
-    return [card_id for (card_id,) in db.execute(query, {**values, "reach": NEIGHBOURS})]
+    return _NEIGHBOURS.column(db, note=stored.note_id, kind=stored.card.kind, topic=stored.topic)
 
 
-def notes_holding(db: sqlite3.Connection, stored: StoredCard, text: str) -> Iterator[str]:
+def notes_holding(db: sqlite3.Connection, stored: StoredCard, text: str) -> list[str]:
     """The sources of some other notes, further afield, in which this text stands."""
-    query = """
-        SELECT source FROM notes WHERE id BETWEEN :note - :reach AND :note + :reach
-        AND id != :note AND instr(source, :text) ORDER BY id LIMIT 100"""
-    values = {"note": stored.note_id, "reach": SAME_QUESTION_REACH, "text": text}
-    return (source for (source,) in db.execute(query, values))
+    return _HOLDING.column(db, note=stored.note_id, text=text)

@@ -3,14 +3,24 @@
 import sqlite3
 from typing import NamedTuple
 
-import numpy as np
+lazy from sqlalchemy import ColumnElement, Integer, case, cast, func
 
-from flashnn.memory.progress import Act
 from flashnn.memory.workload import Memories
-from flashnn.store.bulk import Integers, read_columns
-from flashnn.store.cards import EVERYTHING, Scope
-from flashnn.store.log import id_before_today
-from flashnn.store.log_columns import CARD_BITS, DAY_BITS, read_log
+from flashnn.store.arrays import Integers, arrays_of
+from flashnn.store.cards import Scope
+from flashnn.store.due import on_day
+from flashnn.store.query import Query
+lazy from flashnn.store.schema import (
+    as_lists,
+    card_keys,
+    cards,
+    entries_in_scope,
+    given,
+    in_scope,
+    is_answer,
+    is_present,
+    log,
+)
 
 _MILLIONTHS = 1_000_000  # real numbers travel as whole ones
 
@@ -35,50 +45,45 @@ class CardStates(NamedTuple):
     memories: Memories
 
 
+def _whole(number: ColumnElement[float]) -> ColumnElement[int]:
+    return cast(number * _MILLIONTHS + 0.5, Integer)
+
+
+def _due_in() -> ColumnElement[int]:
+    today = given("today")
+    days = func.max(cards.c.due_day - today, cards.c.buried_on == today)
+    return case(
+        (cards.c.missed == 1, cards.c.buried_on == today), (cards.c.phase > 0, days), else_=-1
+    )
+
+
+_ANSWERS = Query(
+    lambda: entries_in_scope(
+        as_lists(*log.c["rating", "phase_before", "day"], card_keys.c.card_id, log.c.duration)
+    ).where(log.c.at >= given("since"), log.c.day.between(given("today"), given("last")), is_answer)
+)
+_STATES = Query(
+    lambda: as_lists(
+        *cards.c["deck_id", "phase", "suspended"],
+        cards.c.due_day - cards.c.last_day,
+        _whole(cards.c.stability),
+        _whole(cards.c.difficulty),
+        func.max(given("today") - cards.c.last_day, 0),
+        _due_in(),
+    ).where(is_present, in_scope())
+)
+
+
 def answers_on(db: sqlite3.Connection, scope: Scope, days: range, start: float) -> GivenAnswers:
     """`start` is the Unix time at which the first day began. Gone cards keep theirs."""
-    fields = ("act", *GivenAnswers._fields)
-    act, *columns = read_log(db, fields, after_id=id_before_today(start))
-    given = GivenAnswers(*columns)
-    wanted = (act == Act.ANSWER) & (given.day >= days[0]) & (given.day <= days[-1])
-    if scope != EVERYTHING:
-        wanted &= np.isin(given.card_id, card_ids(db, scope))
-    given = GivenAnswers(*(column[wanted].astype(np.int64) for column in given))
-    return given._replace(duration=given.duration.clip(0))
+    values = on_day(days[0], start) | scope._asdict()
+    answers = GivenAnswers(*arrays_of(_ANSWERS(db, last=days[-1], **values)))
+    return answers._replace(duration=answers.duration.clip(0))
 
 
 def card_states(db: sqlite3.Connection, scope: Scope, today: int) -> CardStates:
-    phase, suspended, missed, buried, due_day, last_day, deck_id, *memory = read_columns(
-        db,
-        f"cards c WHERE +present AND {scope.sql()}",
-        [
-            ("phase", 2),
-            ("suspended", 1),
-            ("missed", 1),
-            (f"buried_on = {today}", 1),
-            (f"due_day & {2**DAY_BITS - 1}", DAY_BITS),  # an imported day may be anything
-            (f"last_day & {2**DAY_BITS - 1}", DAY_BITS),
-            ("deck_id", _deck_bits(db)),
-            (f"CAST(difficulty * {_MILLIONTHS} + 0.5 AS INTEGER)", 24),
-            (f"CAST(stability * {_MILLIONTHS} + 0.5 AS INTEGER)", 36),
-        ],
-        sure=True,
+    *states, stability, difficulty, elapsed, due_in = arrays_of(
+        _STATES(db, today=today, **scope._asdict())
     )
-    due_in = np.maximum(np.where(missed, 0, due_day - today), buried)
-    memories = Memories(
-        memory[1] / _MILLIONTHS,
-        memory[0] / _MILLIONTHS,
-        np.maximum(today - last_day, 0),
-        np.where(phase | missed, due_in, -1),
-    )
-    return CardStates(deck_id, phase, suspended, due_day - last_day, memories)
-
-
-def card_ids(db: sqlite3.Connection, scope: Scope) -> Integers:
-    """Those that have left their deck too."""
-    return read_columns(db, f"cards c WHERE {scope.sql()}", [("id", CARD_BITS)])[0]
-
-
-def _deck_bits(db: sqlite3.Connection) -> int:
-    """Narrow columns share a number, and each number costs about as much as the row."""
-    return int(db.execute("SELECT max(id) FROM decks").fetchone()[0] or 1).bit_length()
+    memories = Memories(stability / _MILLIONTHS, difficulty / _MILLIONTHS, elapsed, due_in)
+    return CardStates._make([*states, memories])

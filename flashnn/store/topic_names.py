@@ -8,6 +8,7 @@ from pathlib import Path
 from flashnn.cards.deck import clean_topic, read_deck
 from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.store.deck_files import DeckFile, find_deck_files
+from flashnn.store.deck_rows import decks_with_cards, listed_decks
 from flashnn.system.home import Home
 from flashnn.system.settings import Settings
 
@@ -33,13 +34,12 @@ def _indexed_topics(home: Home) -> dict[tuple[str, str], str]:
     # Even a read-only connection would create a write-ahead log where there is none.
     unused = not Path(f"{home.database}-shm").exists()
     uri = f"{home.database.as_uri()}?mode=ro&immutable={unused:d}"
-    query = """
-        SELECT key, stamp, topic, EXISTS (SELECT 1 FROM cards WHERE deck_id = d.id) FROM decks d"""
     with (
         suppress(sqlite3.Error),
         closing(sqlite3.connect(uri, timeout=0, uri=True)) as db,
     ):
-        return {(key, stamp): topic * used for key, stamp, topic, used in db.execute(query)}
+        used = decks_with_cards(db)
+        return {(d.key, d.stamp): d.topic * (d.id in used) for d in listed_decks(db)}
     return {}
 
 

@@ -2,14 +2,34 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import normalize
 
-from flashnn.cards.deck import Problem, clean_topic
-from flashnn.store.cards import DECK_ORDER, EVERYTHING, Scope
-from flashnn.store.due import IS_DUE
+lazy from sqlalchemy import func, select
+
+from flashnn.cards.deck import clean_topic
+from flashnn.memory.progress import Phase
+from flashnn.store.cards import EVERYTHING, Scope, deck_topics
+from flashnn.store.deck_rows import listed_decks
+from flashnn.store.due import is_due
+from flashnn.store.query import Query
 from flashnn.system.errors import UsageError, did_you_mean
+lazy from flashnn.store.schema import cards, is_present
+
+_COUNTS = Query(
+    lambda: (
+        select(
+            cards.c.deck_id,
+            func.count(),
+            func.count().filter(is_due()),
+            func.count().filter(cards.c.phase == 0, cards.c.suspended == 0, cards.c.missed == 0),
+            func.count().filter(cards.c.phase == Phase.REVIEW),
+        )
+        .where(is_present)
+        .group_by(cards.c.deck_id)
+    )
+)
 
 
 class Topic(NamedTuple):
@@ -26,19 +46,12 @@ class Topic(NamedTuple):
 
 
 def list_topics(db: sqlite3.Connection, today: int) -> list[Topic]:
-    query = f"""
-        SELECT d.topic, counts.* FROM decks d JOIN (
-            SELECT count(*),
-                sum({IS_DUE}),
-                sum(phase = 0 AND NOT suspended AND NOT missed),
-                sum(phase = 2),
-                deck_id
-            FROM cards WHERE present GROUP BY deck_id
-        ) counts ON deck_id = d.id ORDER BY {DECK_ORDER}"""
+    counts = {row[0]: row[1:] for row in _COUNTS(db, today=today)}
     topics: dict[str, Topic] = {}
-    for name, *counts, _ in db.execute(query, {"today": today}):
-        before = topics.get(fold(name), Topic(name, 0, 0, 0, 0))
-        topics[fold(name)] = before.plus(Topic(name, *counts))
+    for deck_id, name in deck_topics(db).items():
+        if deck_id in counts:
+            before = topics.get(fold(name), Topic(name, 0, 0, 0, 0))
+            topics[fold(name)] = before.plus(Topic(name, *counts[deck_id]))
     return list(topics.values())
 
 
@@ -48,11 +61,10 @@ def scope_of(db: sqlite3.Connection, names: Sequence[str]) -> Scope:
         return EVERYTHING
     topics: dict[int, str] = {}
     aliases: dict[str, set[str]] = {}
-    query = "SELECT id, topic, aliases FROM decks WHERE stamp != ''"
-    for deck_id, topic, others in db.execute(query):
-        topics[deck_id] = fold(topic)
-        for alias in json.loads(others) if others != "[]" else ():
-            aliases.setdefault(fold(alias), set()).add(fold(topic))
+    for deck in listed_decks(db):
+        topics[deck.id] = fold(deck.topic)
+        for alias in json.loads(deck.aliases) if deck.aliases != "[]" else ():
+            aliases.setdefault(fold(alias), set()).add(fold(deck.topic))
     deck_ids: set[int] = set()
     for name in names:
         roots = tuple(f"{root}/" for root in (fold(name), *aliases.get(fold(name), ())))
@@ -67,13 +79,6 @@ def scope_of(db: sqlite3.Connection, names: Sequence[str]) -> Scope:
             )
         deck_ids |= found
     return Scope(frozenset(deck_ids))
-
-
-def deck_problems(db: sqlite3.Connection) -> Iterator[tuple[str, Problem]]:
-    """What kept cards from loading, by deck key."""
-    query = "SELECT key, problems FROM decks WHERE problems != '[]' ORDER BY key"
-    for key, problems in db.execute(query).fetchall():
-        yield from ((key, Problem(*problem)) for problem in json.loads(problems))
 
 
 def grouped(topics: Sequence[str], most: int, fewest: int = 1) -> dict[str, list[int]]:

@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import TextIO
 
 from flashnn import __version__
-from flashnn.store import as_json, log
+from flashnn.store import as_json
 from flashnn.store.card_values import CardRows
-from flashnn.store.cards import Scope, list_cards
+from flashnn.store.cards import Scope, count_cards, list_cards
 from flashnn.store.collection import Collection
 from flashnn.store.database import snapshot
+from flashnn.store.parameters import parameters
 from flashnn.system.errors import FlashnnError, UsageError
 from flashnn.system.files import replacing
-from flashnn.transfer.bulk_work import bulk_work
-lazy from flashnn.formats.anki.writer import write_package
 lazy from flashnn.formats.csv_export import write_csv
+lazy from flashnn.transfer.anki_export import write_package
 
 
 def export_cards(collection: Collection, scope: Scope, path: Path, now: float) -> int:
@@ -28,13 +28,13 @@ def export_cards(collection: Collection, scope: Scope, path: Path, now: float) -
     if path.is_dir():
         raise FlashnnError(f"{path} is a folder. Give the export another name.")
     db = collection.db
-    query = f"SELECT count(*) FROM cards c WHERE present AND {scope.sql()}"
-    with bulk_work(db), replacing(path) as partial, snapshot(db):
+    with replacing(path) as partial, snapshot(db):
         write(partial, collection, scope, now)
-        return int(db.execute(query).fetchone()[0])
+        return count_cards(db, scope)
 
 
 def _write_package(path: Path, collection: Collection, scope: Scope, now: float) -> None:
+    """Only this format loads NumPy and the converters."""
     write_package(path, collection, scope, now)
 
 
@@ -50,7 +50,7 @@ def _write_everything(path: Path, collection: Collection, scope: Scope, now: flo
         "flashnn": __version__,
         "exported": datetime.fromtimestamp(now).astimezone().isoformat(timespec="seconds"),
         "settings": asdict(collection.settings),
-        "parameters": log.parameters(db),
+        "parameters": parameters(db),
     }
     cards = ({**rows.row(stored), "source": stored.source} for stored in list_cards(db, scope))
     with path.open("w") as file:

@@ -238,7 +238,7 @@ class BrowseScreen(Screen[None]):
         self.app.push_screen(dialog, self._changed)
 
     def action_undo(self) -> None:
-        self._changed(self._actions.undo())
+        self._changed(self._actions.undo(self._list.card_ids.tolist(), time.time()))
 
     def action_practise(self) -> None:
         chosen = self._chosen()

@@ -28,7 +28,7 @@ from flashnn.practice.exam.time import course_of
 from flashnn.practice.study import Study
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
-from flashnn.store.database import connect
+from flashnn.store.connecting import connect
 from flashnn.store.exams import Plan, save_plans, standing_plans
 from flashnn.system.text import inert
 from flashnn.ui.exam_form import ExamForm

@@ -6,8 +6,8 @@ from flashnn.memory.progress import Phase, Rating
 from flashnn.practice.card_actions import CardActions, parse_days
 from flashnn.practice.card_record import events, forgetting_curve
 from flashnn.practice.study import Study
-from flashnn.store import log
 from flashnn.store.cards import EVERYTHING, list_cards
+from flashnn.store.replaying import rebuild
 from flashnn.system.errors import UsageError
 
 NOW = datetime(2030, 5, 1, 12).timestamp()
@@ -45,7 +45,7 @@ def test_each_act_is_one_step_to_undo(collection, ids):
     actions.reset(ids, NOW)
     reset = progress(collection)
     assert {(card.phase, card.stability) for card in reset} == {(Phase.NEW, 0)}
-    log.rebuild(collection.db)
+    rebuild(collection.db)
     assert progress(collection) == reset
     for before in reversed(states):
         actions.undo()

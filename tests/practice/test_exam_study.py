@@ -18,6 +18,7 @@ from flashnn.practice.study import Study
 from flashnn.practice.summary import outlook
 from flashnn.store import log
 from flashnn.store.cards import EVERYTHING, list_cards
+from flashnn.store.replaying import rebuild
 from flashnn.store.topics import scope_of
 
 NOON = datetime(2027, 1, 4, 12).timestamp()
@@ -235,7 +236,7 @@ def test_three_weeks_with_missed_days_beat_ordinary_study_and_leave_no_pile_up(h
     unplanned, planned = Student(true_parameters(3000)), Student(true_parameters(3000))
     unplanned.study(collection, days)
     collection.db.execute("DELETE FROM log")
-    log.rebuild(collection.db)
+    rebuild(collection.db)
 
     plan(collection, 21, 8)
     assert max(planned.study(collection, days)) <= 43  # 40, and the steps under way by then

@@ -15,8 +15,11 @@ from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.practice import autofit, optimizing
 from flashnn.practice.rescheduling import reschedule
 from flashnn.store import log
-from flashnn.store.database import connect, set_meta, transaction
+from flashnn.store.connecting import connect
+from flashnn.store.database import set_meta, transaction
 from flashnn.store.memories import MemoryLog, read_memory_log, save_parameters
+from flashnn.store.parameters import parameters
+from flashnn.store.replaying import rebuild
 from flashnn.system.errors import FlashnnError
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.statistics.screen import StatisticsScreen
@@ -38,7 +41,7 @@ def rows(db, columns="*"):
 
 def assert_replayed(db):
     found = rows(db)
-    log.rebuild(db)
+    rebuild(db)
     assert found == [approx(row) for row in rows(db)]
 
 
@@ -54,7 +57,7 @@ def learner(collection, write_deck):
             "INSERT INTO log (card_id, day, rating, phase, due_day) VALUES (?, ?, ?, 2, ?)",
             zip(*(column.tolist() for column in (card + 1, day, rating, day + 30)), strict=True),
         )
-        log.rebuild(collection.db)
+        rebuild(collection.db)
     return collection
 
 
@@ -94,7 +97,7 @@ def test_adopting_and_reverting(learner, run):
     before, due = rows(learner.db), rows(learner.db, "due_day")
     fit = run("optimize", "--json").json
     assert fit["adopted"] and fit["log_loss_after"] < fit["log_loss_before"]
-    assert tuple(fit["parameters"]) == log.parameters(learner.db) != DEFAULT_PARAMETERS
+    assert tuple(fit["parameters"]) == parameters(learner.db) != DEFAULT_PARAMETERS
     assert rows(learner.db, "due_day") == due
     assert_replayed(learner.db)
 
@@ -117,7 +120,7 @@ def test_rescheduling_follows_the_memory_and_is_one_undo(learner, run):
     moved = run("optimize", "--reschedule", "--json").json["rescheduled"]
     assert moved == sum(a != b for a, b in zip(due, rows(db, "due_day"), strict=True)) > 100
     for stability, last_day, due_day in rows(db, "stability, last_day, due_day"):
-        ideal = fsrs.interval(log.parameters(db), stability, 0.9)
+        ideal = fsrs.interval(parameters(db), stability, 0.9)
         assert abs(max(due_day, today) - max(last_day + ideal, today)) <= 2 + 0.15 * ideal
     assert reschedule(learner, now) == []
     assert_replayed(db)
@@ -153,7 +156,7 @@ def test_the_automatic_fit_gives_way_to_another_windows_parameters(learner, monk
     monkeypatch.setattr(optimizing, "optimize", fit_too_late)
     with pytest.raises(FlashnnError, match="Another window"):
         optimizing.fit_to_learner(learner.db, announce=True)
-    assert log.parameters(learner.db) == OTHER
+    assert parameters(learner.db) == OTHER
 
 
 def test_a_fit_that_is_asked_for_survives_the_automatic_one(learner, monkeypatch):
@@ -165,7 +168,7 @@ def test_a_fit_that_is_asked_for_survives_the_automatic_one(learner, monkeypatch
         return fit(*arguments)
 
     monkeypatch.setattr(optimizing, "optimize", fit_too_late)
-    assert tuple(optimizing.fit_to_learner(learner.db).parameters) == log.parameters(learner.db)
+    assert tuple(optimizing.fit_to_learner(learner.db).parameters) == parameters(learner.db)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="no signal 9")
@@ -179,7 +182,7 @@ def test_it_runs_by_itself_after_a_session_and_says_so(learner, run, started):
     run("study", "--plain", typed="q\n")
     assert not started
     assert autofit.NOTICE not in run("study", "--plain", typed="\n\nq\n").out
-    assert log.parameters(learner.db) != DEFAULT_PARAMETERS
+    assert parameters(learner.db) != DEFAULT_PARAMETERS
     assert autofit.NOTICE in run("study", "--plain", typed="\n\nq\n").out
     assert len(started) == 1
     log.record(learner.db, [Entry(1, 1, learner.day(time.time()) + 1, Act.BURY)])
@@ -192,7 +195,7 @@ def test_the_next_fit_waits_for_the_log_to_grow(learner, reverted, wait):
     if reverted:
         optimizing.revert(learner.db)
         optimizing.fit_if_due(learner.home)
-        assert log.parameters(learner.db) == DEFAULT_PARAMETERS
+        assert parameters(learner.db) == DEFAULT_PARAMETERS
         assert not autofit.fit_notice(learner.db)
     with transaction(learner.db):
         learner.db.executemany("INSERT INTO log DEFAULT VALUES", [()] * (wait - 1))
@@ -212,9 +215,9 @@ async def test_the_statistics_screen_fits_reschedules_and_reverts(learner):
     screen, due = StatisticsScreen(learner, []), rows(learner.db, "due_day")
     async with FlashnnApp(lambda: screen).run_test() as pilot:
         await choose()
-        assert log.parameters(learner.db) != DEFAULT_PARAMETERS
+        assert parameters(learner.db) != DEFAULT_PARAMETERS
         assert rows(learner.db, "due_day") == due
         await choose("down")
         assert rows(learner.db, "due_day") != due
         await choose("down", "down")
-        assert log.parameters(learner.db) == DEFAULT_PARAMETERS
+        assert parameters(learner.db) == DEFAULT_PARAMETERS

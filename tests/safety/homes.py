@@ -7,6 +7,7 @@ from pytest import approx
 
 from flashnn.memory.progress import Progress
 from flashnn.store import log
+from flashnn.store.replaying import rebuild
 
 RATINGS = "3434243"  # none makes a card due again while the clock stands still
 
@@ -61,7 +62,7 @@ def assert_whole(home):
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         db.execute("BEGIN")
         stored = [value for row in db.execute(progress) for value in row]
-        log.rebuild(db)
+        rebuild(db)
         replayed = [value for row in db.execute(progress) for value in row]
         db.rollback()
     assert stored == replayed or stored == approx(replayed)

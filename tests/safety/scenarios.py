@@ -10,6 +10,7 @@ from flashnn.store import database, log, migrate
 from flashnn.store.backups.archive import is_intact, read_backup
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
+from flashnn.store.replaying import rebuild
 from flashnn.system.home import Home, bundled
 from tests.safety.homes import RATINGS, answering, answers, assert_whole, cards, contents, query
 from tests.safety.processes import NOW, flashnn, list_writes
@@ -141,7 +142,7 @@ class Optimize(Scenario):
                 "INSERT INTO log (card_id, day, rating, phase, due_day) VALUES (?, ?, ?, 2, ?)",
                 zip(*(part.tolist() for part in (card + 1, day, rating, day + 30)), strict=True),
             )
-            log.rebuild(db)
+            rebuild(db)
             autofit.postpone(db)
 
 

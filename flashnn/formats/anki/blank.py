@@ -1,7 +1,6 @@
-"""An empty collection in Anki's schema 11, which Anki upgrades as it opens it."""
+"""The note types, decks and settings of a collection in Anki's schema 11."""
 
 import json
-import sqlite3
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -10,28 +9,16 @@ from flashnn.system.settings import Settings
 
 BASIC, REVERSED, CLOZE = range(1_700_000_000_101, 1_700_000_000_104)  # the same in every export
 
-_TABLES = {
-    "col": "crt mod scm ver dty usn ls conf:text models:text decks:text dconf:text tags:text",
-    "notes": "guid:text mid mod usn tags:text flds:text sfld csum flags data:text",
-    "cards": "nid did ord mod usn type queue due ivl factor reps lapses left odue odid flags "
-    "data:text",
-    "revlog": "cid usn ease ivl lastIvl factor time type",
-}
 _STYLE = """.card { font: 20px/1.5 sans-serif; max-width: 44em; margin: 1em auto; padding: 0 1em; }
 .cloze { font-weight: bold; color: #2f7de1; }
 td, th { border: 1px solid #888; padding: 0.2em 0.6em; }
 table { border-collapse: collapse; }"""
 
 
-def create_collection(
-    db: sqlite3.Connection, decks: Sequence[str], created: float, now: float, settings: Settings
-) -> None:
+def collection_row(
+    decks: Sequence[str], created: float, now: float, settings: Settings
+) -> tuple[object, ...]:
     """Deck number n + 2 is named `decks[n]`; number 1 is Anki's own."""
-    for table, columns in _TABLES.items():
-        typed = (f"{name}:integer".split(":")[:2] for name in columns.split())
-        listed = ", ".join(f"{name} {kind} not null" for name, kind in typed)
-        db.execute(f"CREATE TABLE {table} (id integer primary key, {listed})")
-    db.execute("CREATE TABLE graves (usn integer, oid integer, type integer)")
     offset = datetime.fromtimestamp(created).astimezone().utcoffset()
     config = {
         "schedVer": 2,
@@ -41,10 +28,7 @@ def create_collection(
     named = {n: _deck(n, name, int(now)) for n, name in enumerate(["Default", *decks], 1)}
     documents: tuple[object, ...] = (config, _note_types(), named, {1: _deck_options(settings)}, {})
     times = (int(created), int(now * 1000), int(now * 1000))
-    db.execute(
-        "INSERT INTO col VALUES (1, ?, ?, ?, 11, 0, 0, 0, ?, ?, ?, ?, ?)",
-        (*times, *map(json.dumps, documents)),
-    )
+    return 1, *times, 11, 0, 0, 0, *map(json.dumps, documents)
 
 
 def _note_types() -> dict[int, Any]:

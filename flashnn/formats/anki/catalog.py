@@ -1,12 +1,12 @@
 """A collection's note types, decks and settings, from the old schema or the new."""
 
 import json
-import sqlite3
-from operator import methodcaller
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from flashnn.formats.anki import protobuf
+
+type Rows = Callable[..., list[Any]]  # given the names of a table and of some columns
 
 
 class Template(NamedTuple):
@@ -28,32 +28,15 @@ class Catalog(NamedTuple):
     settings: dict[str, Any]
     created: int  # the Unix second from which due days are counted
 
-
-def open_database(path: Path) -> sqlite3.Connection:
-    """Immutable, so that one in WAL mode needs no files beside it."""
-    db = sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)
-    try:
-        db.create_collation("unicase", _compare_folded)
-        db.text_factory = methodcaller("decode", "utf-8", "replace")
-        db.execute("PRAGMA trusted_schema = OFF")
-        if db.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
-            raise ValueError("its database has views")  # which could run for ever
-    except BaseException:
-        db.close()
-        raise
-    return db
+    @property
+    def is_first_scheduler(self) -> bool:
+        return bool(self.settings.get("schedVer", 1) == 1)
 
 
-def _compare_folded(a: str, b: str) -> int:
-    return (a.casefold() > b.casefold()) - (a.casefold() < b.casefold())
-
-
-def read_catalog(db: sqlite3.Connection) -> Catalog:
-    created, settings, models, decks = db.execute(
-        "SELECT crt, conf, models, decks FROM col"
-    ).fetchone()
-    if db.execute("SELECT 1 FROM sqlite_master WHERE name = 'notetypes'").fetchone():
-        return _from_tables(db, int(created))
+def read_catalog(rows: Rows) -> Catalog:
+    [(created, settings, models, decks), *_] = rows("col", "crt", "conf", "models", "decks")
+    if ("notetypes",) in rows("sqlite_master", "name"):
+        return _from_tables(rows, int(created))
     return Catalog(
         {int(key): _from_json(model) for key, model in dict(json.loads(models)).items()},
         {int(key): str(deck["name"]).split("::") for key, deck in dict(json.loads(decks)).items()},
@@ -70,18 +53,21 @@ def _from_json(model: dict[str, Any]) -> NoteType:
     return NoteType(str(model["name"]), model.get("type") == 1, fields, dict(enumerate(templates)))
 
 
-def _from_tables(db: sqlite3.Connection, created: int) -> Catalog:
+def _from_tables(rows: Rows, created: int) -> Catalog:
     types = {
         key: NoteType(str(name), dict(protobuf.fields(config)).get(1) == 1, [], {})
-        for key, name, config in db.execute("SELECT id, name, config FROM notetypes")
+        for key, name, config in rows("notetypes", "id", "name", "config")
     }
-    known = "WHERE ntid IN (SELECT id FROM notetypes)"  # rows can outlive their note type
-    for key, name in db.execute(f"SELECT ntid, name FROM fields {known} ORDER BY ntid, ord"):
-        types[key].fields.append(str(name))
-    query = f"SELECT ntid, ord, name, config FROM templates {known}"
-    for key, number, name, config in db.execute(query):
-        sides = (protobuf.text_field(config, side) for side in (1, 2))
-        types[key].templates[number] = Template(str(name), *sides)
-    decks = {key: str(name).split("\x1f") for key, name in db.execute("SELECT id, name FROM decks")}
-    query = "SELECT key, val FROM config WHERE key IN ('schedVer', 'creationOffset', 'rollover')"
-    return Catalog(types, decks, {k: json.loads(value) for k, value in db.execute(query)}, created)
+    for key, _, name in sorted(rows("fields", "ntid", "ord", "name")):
+        if key in types:  # rows can outlive their note type
+            types[key].fields.append(str(name))
+    for key, number, name, config in sorted(rows("templates", "ntid", "ord", "name", "config")):
+        if key in types:
+            sides = (protobuf.text_field(config, side) for side in (1, 2))
+            types[key].templates[number] = Template(str(name), *sides)
+    decks = {key: str(name).split("\x1f") for key, name in rows("decks", "id", "name")}
+    wanted = ("schedVer", "creationOffset", "rollover")
+    settings = {
+        key: json.loads(text) for key, text in rows("config", "key", "val") if key in wanted
+    }
+    return Catalog(types, decks, settings, created)

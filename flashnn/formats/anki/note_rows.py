@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable
 from hashlib import sha1
 
 from flashnn.cards.card import Card, Kind, cloze_of
+from flashnn.cards.keys import IMPORTED
 from flashnn.cards.marks import unmarked
 from flashnn.cards.reader import parse_note
 from flashnn.formats.anki import blank
 from flashnn.formats.anki.fields import FieldWriter
-from flashnn.formats.source import OWN_GUID
+from flashnn.formats.source import OWN_GUID, own_uid
 
 Stored = tuple[int, int, str, str]  # its id in Anki, its uid, its section and its kind
 Row = tuple[object, ...]
@@ -37,6 +38,7 @@ def _row(now: int, fields: FieldWriter, note_id: int, uid: int, source: str, kin
         front, back = front.replace("\x1f", " "), back.replace("\x1f", " ")
     tags = f" {' '.join(note.tags)} " if note.tags else ""
     checksum = int.from_bytes(sha1(front.encode(), usedforsecurity=False).digest()[:4])
-    guid = f"{OWN_GUID}{uid:x}"
+    # A note that came from another home's export goes back under the name that it has there.
+    guid = f"{OWN_GUID}{own_uid(note.id.removeprefix(IMPORTED)) or uid:x}"
     text = f"{front}\x1f{back}"
     return note_id, guid, note_type, now, 0, tags, text, front[:60], checksum, 0, ""

@@ -1,38 +1,33 @@
 """Anki's notes and their cards as flashnn's notes. It may run in a process of its own."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import closing
 from hashlib import blake2b
 from html import unescape
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from flashnn.cards.card import cards_of, plain_note
 from flashnn.cards.gaps import all_gaps, parse_gaps
+from flashnn.cards.keys import IMPORTED
 from flashnn.cards.lists import has_options, paragraphs
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.anki import occlusion
-from flashnn.formats.anki.catalog import Catalog, NoteType, open_database
+from flashnn.formats.anki.catalog import Catalog, NoteType
 from flashnn.formats.anki.clozes import OPENER, gap_numbers
 from flashnn.formats.anki.sides import CardType
 from flashnn.formats.html import to_markdown
 from flashnn.formats.html_tags import without_tags
 from flashnn.formats.links import link_to
-from flashnn.formats.source import OWN_GUID, STABLE_ID
+from flashnn.formats.source import own_uid
 from flashnn.formats.written import Written, names_media, written
 
 _PICTURE = re.compile(r"""<img[^<>]*?\ssrc=(?:"([^"]+)|'([^']+)|([^\s>]+))""", re.IGNORECASE)
-_is_own = re.compile(f"{OWN_GUID}[0-9a-f]{{1,16}}").fullmatch
 _OTHER_BRACES = re.compile(r"\{\{(?!c\d+::|\{)")
 
-Card = tuple[int, int, int]  # its place in the order of the import, its ordinal, and its home deck
-
-_NOTES = """
-    SELECT id, CAST(guid AS TEXT), mid, CAST(flds AS TEXT), trim(tags) FROM notes
-    WHERE id IN (SELECT value FROM json_each(?))"""
+type Card = tuple[int, int, int]  # its id, its ordinal and its home deck
+type NoteRow = tuple[int, int, str, str, str]  # its id, its type's id, its guid, fields and tags
+type Part = Sequence[tuple[NoteRow, list[Card]]]
 
 
 class AnkiNote(NamedTuple):
@@ -44,33 +39,16 @@ class AnkiNote(NamedTuple):
 
 
 class Converted(NamedTuple):
-    """Lists of numbers pass between processes far more quickly than a tuple for each note."""
-
-    notes: list[Note | Written]
-    first_cards: list[int]  # the place of each note's first card; they ascend
-    cards: list[int]  # three for each: its place, that of its note's first, and its sibling number
-    skipped: list[tuple[int, str, str]]  # a card's place, and the words for the report
+    notes: list[tuple[Note | Written, list[tuple[int, int]]]]  # with card ids and sibling numbers
+    skipped: list[tuple[str, str]]  # where, and why
     masks: dict[str, occlusion.Mask]  # by the file name that a card gives: see `mask_names`
 
 
-def convert_notes(database: Path, catalog: Catalog, numbers: Sequence[int]) -> Converted:
-    """`numbers` has four for each card: its note's id, and those of a `Card`."""
-    cards_of_note = defaultdict(list)
-    cards = zip(numbers[1::4], numbers[2::4], numbers[3::4], strict=True)
-    for note_id, card in zip(numbers[::4], cards, strict=True):
-        cards_of_note[note_id].append(card)
-    with closing(open_database(database)) as db:
-        rows = db.execute(_NOTES, (str(list(cards_of_note)),)).fetchall()
+def convert_notes(catalog: Catalog, part: Part) -> Converted:
     converter = _Converter(catalog)
-    # Like work runs a quarter quicker together: similar notes first, and then all the writing.
-    for row in sorted(rows, key=lambda row: (row[2], row[3].count("<"))):
-        converter.add(row, cards_of_note.pop(row[0]))
-    for note_id, [card, *_] in cards_of_note.items():
-        converter.skip(card, _place(note_id, ""), "it has cards but is not in the package")
-    ready = dict(zip(converter.made, map(_ready, converter.made.values()), strict=True))
-    firsts = sorted(ready)
-    notes = [ready[first] for first in firsts]
-    return Converted(notes, firsts, converter.cards, sorted(converter.skipped), converter.masks)
+    for row, cards in part:
+        converter.add(row, cards)
+    return converter.converted
 
 
 def _ready(note: Note) -> Note | Written:
@@ -87,10 +65,7 @@ def mask_names(note_name: str) -> list[str]:
 class _Converter:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.made: dict[int, Note] = {}  # by the place of its first card
-        self.cards: list[int] = []
-        self.skipped: list[tuple[int, str, str]] = []
-        self.masks: dict[str, occlusion.Mask] = {}
+        self.converted = Converted([], [], {})
         self._known_types: dict[int, dict[int, CardType]] = {}
 
     def _card_types(self, type_id: int) -> dict[int, CardType]:
@@ -98,17 +73,18 @@ class _Converter:
             self._known_types[type_id] = {n: CardType(kind, t) for n, t in kind.templates.items()}
         return self._known_types.get(type_id, {})
 
-    def add(self, row: tuple[int, str, int, str, str], cards: Sequence[Card]) -> None:
-        note_id, guid, type_id, text, tags = row
+    def add(self, row: NoteRow, cards: Sequence[Card]) -> None:
+        note_id, type_id, guid, text, tags = row
         card_types = self._known_types.get(type_id) or self._card_types(type_id)
         if not card_types:
-            self.skip(cards[0], _place(note_id, text), "its note type is not in the package")
+            why = "its note type is not in the package"
+            self.converted.skipped.append((_place(note_id, text), why))
             return
         note_type, fields = self.catalog.note_types[type_id], text.split("\x1f")
         if (count := len(note_type.fields)) != len(fields):
             fields = [*fields, *[""] * count][:count]
-        name = STABLE_ID + (
-            guid if _is_own(guid) else blake2b(guid.encode(), digest_size=7).hexdigest()
+        name = IMPORTED + (
+            guid if own_uid(guid) else blake2b(guid.encode(), digest_size=7).hexdigest()
         )
         listed = tuple(tags.replace(",", " ").split()) if tags else ()
         note = AnkiNote(note_id, name, note_type, fields, listed)
@@ -173,7 +149,7 @@ class _Converter:
             except CardError as error:
                 self._skip(note, card, error)
                 continue
-            self.masks.update(zip(mask_names(label), both, strict=True))
+            self.converted.masks.update(zip(mask_names(label), both, strict=True))
             front, back = map(link_to, mask_names(label))
             sides = paragraphs(header, front), paragraphs(back, extra)
             self._store(plain_note(Note(*sides, tags=note.tags, id=label)), [card])
@@ -186,16 +162,12 @@ class _Converter:
         return [*note.fields, *special]
 
     def _store(self, made: Note, cards: Sequence[Card], are_gaps: bool = False) -> None:
-        first = cards[0][0]
-        self.made[first] = made
-        for sibling, (place, ordinal, _) in enumerate(cards, 1):
-            self.cards += (place, first, ordinal + 1 if are_gaps else sibling)
+        numbers = [(card[0], card[1] + 1 if are_gaps else n) for n, card in enumerate(cards, 1)]
+        self.converted.notes.append((_ready(made), numbers))
 
     def _skip(self, note: AnkiNote, card: Card, error: CardError) -> None:
-        self.skip(card, f"{_place(note.id, note.fields[0])}, card {card[1] + 1}", str(error))
-
-    def skip(self, card: Card, where: str, reason: str) -> None:
-        self.skipped.append((card[0], where, reason))
+        where = f"{_place(note.id, note.fields[0])}, card {card[1] + 1}"
+        self.converted.skipped.append((where, str(error)))
 
 
 def _place(note_id: int, text: str) -> str:

@@ -5,7 +5,6 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
 from compression import zstd
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from hashlib import file_digest
@@ -19,7 +18,7 @@ from zipfile import BadZipFile, ZipFile
 from flashnn.formats.anki import protobuf
 from flashnn.formats.source import Opener
 from flashnn.formats.zips import ZipInput
-from flashnn.system.errors import FlashnnError
+from flashnn.system.errors import FlashnnError, is_disk_fault
 
 # The newest comes first. Beside it, the oldest is a decoy that tells old programs to upgrade.
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
@@ -40,6 +39,8 @@ def reading(path: Path) -> Iterator[None]:
     try:
         yield
     except (*_DAMAGE, sqlite3.DatabaseError, ValueError, LookupError, TypeError) as error:
+        if is_disk_fault(error):
+            raise
         raise FlashnnError(
             f"{path} is damaged or is not an Anki package ({error}). Nothing was imported; "
             "download it or export it from Anki again."
@@ -58,18 +59,12 @@ class Package:
         self._collection = next((name for name in COLLECTIONS if name in self._names), "")
         if not self._collection:
             raise ValueError("it holds no collection")
-        self.collection_bytes = self._zip.getinfo(self._collection).compress_size
         self._zstd = self._collection == COLLECTIONS[0]
         self._media = {normalize("NFC", name): entry for entry, name in self._media_list()}
 
     def unpack_collection(self, target: Path) -> None:
-        """Each piece is written while the next is unpacked."""
-        with target.open("wb") as file, ThreadPoolExecutor(1) as writer:
-            writing = writer.submit(file.write, b"")
-            for piece in self._pieces(self._collection, MAX_FILE_BYTES):
-                writing.result()
-                writing = writer.submit(file.write, piece)
-            writing.result()
+        with target.open("wb") as file:
+            file.writelines(self._pieces(self._collection, MAX_FILE_BYTES))
 
     def media(self, name: str) -> Opener | None:
         entry = self._media.get(normalize("NFC", name), "")

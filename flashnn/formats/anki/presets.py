@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from flashnn.formats.anki import protobuf
-from flashnn.formats.anki.catalog import Catalog
+from flashnn.formats.anki.catalog import Catalog, Rows
 from flashnn.system.settings import step_of
 
 FEWEST_STUDIED = 100  # cards; a shared deck often has a few that its author tried
@@ -25,23 +25,22 @@ _STEPS = {"learning_steps": ("new", 1), "relearning_steps": ("lapse", 2)}
 _RETENTION = 37
 
 
-def settings_of(db: sqlite3.Connection, catalog: Catalog, decks: list[int]) -> dict[str, Any]:
+def settings_of(rows: Rows, catalog: Catalog, decks: list[int]) -> dict[str, Any]:
     """`decks` has the deck of each studied card. The preset that most of them use counts."""
     if len(decks) < FEWEST_STUDIED:
         return {}
     found = {"rollover_hour": catalog.settings.get("rollover")}
     # They are only advice, so damaged options do not keep the cards out.
     with suppress(LookupError, TypeError, ValueError, OverflowError, struct.error, sqlite3.Error):
-        decks_json, presets_json = db.execute("SELECT decks, dconf FROM col").fetchone()
+        decks_json, presets_json = rows("col", "decks", "dconf")[0]
         if presets := json.loads(presets_json or "{}"):
             used = {
                 int(key): dict(deck).get("conf") for key, deck in json.loads(decks_json).items()
             }
             found |= _from_json(presets[str(_commonest(map(used.get, decks)))])
         else:
-            used = {key: _preset_of(kind) for key, kind in db.execute("SELECT id, kind FROM decks")}
-            query = "SELECT config FROM deck_config WHERE id = ?"
-            [(preset,)] = db.execute(query, (_commonest(map(used.get, decks)),))
+            used = {key: _preset_of(kind) for key, kind in rows("decks", "id", "kind")}
+            preset = dict(rows("deck_config", "id", "config"))[_commonest(map(used.get, decks))]
             found |= _from_message(dict(protobuf.fields(preset)))
     return found
 

@@ -1,10 +1,9 @@
-"""Recognises an Anki package, .apkg or .colpkg, of any generation."""
+"""Recognises an Anki package, .apkg or .colpkg, of any generation. `transfer` reads it."""
 
 lazy from zipfile import BadZipFile
 
-from flashnn.formats.source import Claim, Options, Source, SourceFile
+from flashnn.formats.source import Claim, SourceFile
 from flashnn.system.errors import FlashnnError
-lazy from flashnn.formats.anki.unpacking import read_package
 lazy from flashnn.formats.zips import ZipInput
 
 
@@ -18,7 +17,3 @@ def claim(file: SourceFile) -> Claim:
             pass
     # Named as one, it is a damaged one, and never text to be made into cards.
     return Claim.CERTAIN if file.path.suffix.lower() in (".apkg", ".colpkg") else Claim.NO
-
-
-def read(file: SourceFile, options: Options) -> Source:
-    return read_package(file.path, options)

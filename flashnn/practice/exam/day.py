@@ -16,13 +16,14 @@ from flashnn.practice.exam.time import (
     seconds_spent,
 )
 from flashnn.practice.queue import Limits, Queue, gather
-from flashnn.store import exam_cards, log
+from flashnn.store import exam_cards
 from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
 from flashnn.store.database import get_meta, set_meta
 from flashnn.store.due import DueCards, Waiting
 from flashnn.store.exam_cards import Answered
 from flashnn.store.exams import Plan
+from flashnn.store.parameters import parameters
 lazy from flashnn.memory.exam.priorities import priorities
 
 MORE_MINUTES = 5
@@ -134,11 +135,13 @@ class ExamDay:
         """Card ids, best first. Remembered, so that only the day's first launch loads NumPy."""
         scope = self.planned._replace(deck_ids=course.decks & self._chosen)
         w, changes = (
-            log.parameters(self.db),
+            parameters(self.db),
             exam_cards.changes_today(self.db, self.today, self._now),
         )
         key = sha256(
-            repr((course.plan, course.seconds, scope.sql(), w, changes)).encode()
+            repr(
+                (course.plan, course.seconds, [*map(sorted, filter(None, scope))], w, changes)
+            ).encode()
         ).hexdigest()
         ranking: list[int] | None = self._notes()["rankings"].get(key)
         if ranking is None:

@@ -7,11 +7,11 @@ import numpy as np
 
 from flashnn.memory.exam.forecast import ROUND_MINUTES, Forecast, Forecaster
 from flashnn.practice.exam.time import count_done, course_of, seconds_per_answer, seconds_spent
-from flashnn.store import log
 from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
 from flashnn.store.exam_cards import answered_today, load_material
 from flashnn.store.exams import Plan, standing_plans
+from flashnn.store.parameters import parameters
 from flashnn.store.topics import grouped
 from flashnn.system.text import plural
 
@@ -61,7 +61,7 @@ def report_on(collection: Collection, plan: Plan, now: float) -> Report:
     names, numbers = _groups({d: topic for d, topic in deck_topics(db).items() if d in used})
     topics = np.array([numbers[deck_id] for deck_id in deck_ids.tolist()])
     forecaster = Forecaster(
-        *(log.parameters(db), collection.settings, cards, topics, today, plan.day, pace, spent),
+        *(parameters(db), collection.settings, cards, topics, today, plan.day, pace, spent),
         *count_done(answers, course.decks),
     )
     planned, unplanned = forecaster.with_plan(plan.minutes), forecaster.without_plan

@@ -105,7 +105,7 @@ class Quiz:
             if not right:
                 miss = log.record(db, [Entry(card_id, int(now * 1000), day, Act.MISS)])
             elif result.miss:
-                log.undo(db, result.miss)
+                log.undo(db, log.rows_of(db, result.miss), int(now * 1000), day)
         result.row, result.miss = row, miss
 
 

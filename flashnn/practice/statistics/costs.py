@@ -9,7 +9,7 @@ from flashnn.memory.progress import Phase, Rating
 from flashnn.memory.workload import Habits, Workload, simulate
 from flashnn.practice.statistics.period import YEAR, Period, card_days
 from flashnn.store.collection import Collection
-from flashnn.store.log import parameters
+from flashnn.store.parameters import parameters
 from flashnn.store.statistics import GivenAnswers
 
 RETENTIONS = (0.8, 0.85, 0.9, 0.95)

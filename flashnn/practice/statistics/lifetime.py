@@ -8,11 +8,10 @@ from flashnn.memory.answers import predictions
 from flashnn.memory.histories import Floats, Integers
 from flashnn.memory.progress import Act, Entry, Rating
 from flashnn.practice.listing import headline
-from flashnn.store.cards import EVERYTHING, Scope, StoredCard, load_cards
+from flashnn.store.cards import Scope, StoredCard, load_cards
 from flashnn.store.collection import Collection
-from flashnn.store.hardest import hardest_cards
+from flashnn.store.due import hardest_cards
 from flashnn.store.memories import read_memory_log
-from flashnn.store.statistics import card_ids
 
 HARDEST = 20
 # Narrower where most reviews are.
@@ -55,9 +54,7 @@ class Lifetime(NamedTuple):
 
 def lifetime_of(collection: Collection, scope: Scope, period: range) -> Lifetime:
     db = collection.db
-    log = read_memory_log(db)
-    if scope != EVERYTHING:
-        log = log._replace(entries=log.entries[:, np.isin(log.entries[0], card_ids(db, scope))])
+    log = read_memory_log(db, scope)
     entry = dict(zip(Entry._fields, log.entries, strict=True))
     days, counts = np.unique(entry["day"][entry["act"] == Act.ANSWER], return_counts=True)
 

@@ -1,7 +1,5 @@
 """The figures for the last so many days, and for the cards as they stand."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
@@ -13,11 +11,11 @@ from flashnn.memory.histories import Floats
 from flashnn.memory.progress import Phase, Rating
 from flashnn.memory.replay import order_by_card
 from flashnn.memory.workload import Memories
-from flashnn.store.bulk import Integers
+from flashnn.store.arrays import Integers
 from flashnn.store.cards import Scope, deck_topics
 from flashnn.store.collection import Collection
-from flashnn.store.database import connect, snapshot
-from flashnn.store.log import parameters
+from flashnn.store.database import snapshot
+from flashnn.store.parameters import parameters
 from flashnn.store.quiz import QuizScore, quiz_scores
 from flashnn.store.statistics import (
     CardStates,
@@ -85,20 +83,14 @@ def period_of(collection: Collection, scope: Scope, now: float, days: int = YEAR
     first = today + 1 - days
     start = day_start(today, collection.settings.rollover_hour) - (days - 1) * 86400
 
-    def read_answers() -> tuple[GivenAnswers, Daily]:
-        with closing(connect(collection.home)) as own, snapshot(own):
-            answers = answers_on(own, scope, range(first, today + 1), start)
-        return answers, _daily(answers, first, days)
-
-    with ThreadPoolExecutor(1) as beside, snapshot(db):  # SQLite reads both tables at once
-        reading = beside.submit(read_answers)
+    with snapshot(db):
+        answers = answers_on(db, scope, range(first, today + 1), start)
         cards, topics, w = card_states(db, scope, today), deck_topics(db), parameters(db)
         quizzes = [quiz for quiz in quiz_scores(db, scope) if first <= quiz.day <= today]
-    answers, daily = reading.result()
     active = cards.memories.take(cards.suspended == 0)
     return Period(
         today,
-        daily,
+        _daily(answers, first, days),
         np.bincount(answers.rating, minlength=5)[1:5].tolist(),
         np.bincount(active.due_in[(active.due_in >= 0) & (active.due_in < YEAR)], minlength=YEAR),
         _recall_by_topic(w, cards, topics),

@@ -13,9 +13,9 @@ from pathlib import Path
 from threading import Timer
 lazy from shutil import disk_usage
 
-from flashnn.store.database import connect
+from flashnn.store.connecting import connect
 from flashnn.store.locks import Busy, exclusive
-from flashnn.store.log import last_id
+from flashnn.store.log import last_operation
 from flashnn.system.background import start_module
 from flashnn.system.errors import EXPLAINED, FlashnnError, explain
 from flashnn.system.home import Home
@@ -33,7 +33,7 @@ SPARE_BYTES = 100 * 2**20  # of the disk, left for answers
 @contextmanager
 def backing_up(home: Home, db: sqlite3.Connection) -> Iterator[None]:
     """For the length of a command. It is followed by a backup if it changed anything."""
-    changes, last_entry = db.total_changes, last_id(db)
+    changes, last_entry = db.total_changes, last_operation(db)
     early = Timer(EARLY_AFTER_SECONDS, _start_early, (home,))
     early.daemon = True
     early.start()
@@ -43,7 +43,7 @@ def backing_up(home: Home, db: sqlite3.Connection) -> Iterator[None]:
         early.cancel()
         with suppress(OSError, sqlite3.Error):  # the next command tries again
             changed = db.total_changes != changes
-            if last_id(db) != last_entry or (changed and _is_due(home, GAP_SECONDS)):
+            if last_operation(db) != last_entry or (changed and _is_due(home, GAP_SECONDS)):
                 _start(home, db)
 
 

@@ -8,12 +8,15 @@ from datetime import datetime
 from itertools import accumulate
 from pathlib import Path
 
+from flashnn.store import database
 from flashnn.store.backups.archive import CONFIG, DATABASE, Backup, Manifest, is_deck, write_backup
 from flashnn.store.backups.catalog import list_backups
 from flashnn.store.damage import damage_seen, is_sound
+from flashnn.store.database import revision_of
 from flashnn.store.log import count_answers, count_entries
 from flashnn.system.files import is_passed_over, scratch_beside
 from flashnn.system.home import Home
+lazy from flashnn.store.migrate import old_log_size
 
 MAX_MEDIA_BYTES = 20 * 2**20  # more than this is not copied again into every backup
 
@@ -74,4 +77,6 @@ def _copy_database(home: Home, db: sqlite3.Connection, path: Path) -> tuple[int,
     with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as copy:
         if not is_sound(copy):
             raise damage_seen(home)
+        if (revision := revision_of(copy)) != database.REVISION:
+            return old_log_size(copy, str(revision))
         return count_entries(copy), count_answers(copy)

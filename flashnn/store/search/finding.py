@@ -4,30 +4,69 @@ import math
 import time
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import compress, repeat
+from operator import contains
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from sqlalchemy import select
 
 from flashnn import __version__
-from flashnn.store.cards import DECK_ORDER
+from flashnn.memory.progress import Phase
+from flashnn.store.arrays import Integers, arrays_of
 from flashnn.store.collection import Collection
-from flashnn.store.database import among
+from flashnn.store.deck_rows import listed_decks
+from flashnn.store.due import is_due
+from flashnn.store.query import Query, Statement
 from flashnn.store.search.query import STATES, Term, parse_query
-from flashnn.store.search.scan import Mask, Texts
-from flashnn.store.search.text import DeckText, TextCache, deck_text, folded
+from flashnn.store.search.text import DeckText, deck_text, folded, load_texts, save_texts
 from flashnn.store.topics import scope_of
 from flashnn.system.errors import UsageError
+lazy from flashnn.store.schema import among, as_lists, cards, decks, given, is_present, notes
 
-CardIds = NDArray[np.int64]
+CardIds = Integers
+Mask = NDArray[np.bool_]
 
 CACHE_FILE = ".search-cache"
 CARDS_AT_ONCE = 500  # what `prepare` reads between two pauses
 
 
+def _in_state(state: str) -> Statement:
+    # Deck by deck, the index of decks finds the cards in a phase without reading their rows.
+    by_deck = cards.c.deck_id.in_(select(decks.c.id))
+    conditions = {
+        "due": is_due(),
+        "new": by_deck & (cards.c.phase == Phase.NEW),
+        "learning": by_deck & cards.c.phase.in_((Phase.LEARNING, Phase.RELEARNING)),
+        "review": cards.c.phase == Phase.REVIEW,
+        "suspended": cards.c.suspended == 1,
+        "buried": cards.c.buried_on == given("today"),
+        "leech": cards.c.lapses >= given("leech"),
+    }
+    return as_lists(cards.c.id).where(conditions[state])
+
+
+def _in_deck() -> Statement:
+    own = select(cards.c.id).where(cards.c.deck_id == given("deck"), is_present)
+    return as_lists(own.order_by(cards.c.line, cards.c.gap, cards.c.kind).subquery().c.id)
+
+
+_IN_STATE = {state: Query(_in_state, state) for state in STATES}
+_IN_DECK = Query(_in_deck)
+_SOURCES = Query(
+    lambda: (
+        select(cards.c.id, notes.c.source)
+        .join(notes, notes.c.id == cards.c.note_id)
+        .where(cards.c.id.in_(among("ids")))
+    )
+)
+
+
 class _Deck(NamedTuple):
     id: int
+    topic: str
     version: str  # changes with the deck's text, and with which of its cards are present
     card_ids: CardIds
 
@@ -38,10 +77,12 @@ class Search:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._decks = list(self._list_decks())
-        self._cache = TextCache(collection.home.root / CACHE_FILE)
+        self._texts: list[str] = []  # one for each of `card_ids`
         self._read: list[DeckText] = []
         self._reading = self._read_decks()
-        self.card_ids: CardIds = np.concatenate([_ids(""), *(d.card_ids for d in self._decks)])
+        self.card_ids: CardIds = np.concatenate(
+            [np.zeros(0, np.int64), *(d.card_ids for d in self._decks)]
+        )
 
     def find(self, query: str, now: float) -> CardIds:
         """In the order of the decks and their lines."""
@@ -67,10 +108,7 @@ class Search:
     def values(self, field: str) -> list[str]:
         """What may follow `is:`, `tag:` or `topic:`."""
         if field == "topic":
-            query = "SELECT DISTINCT topic FROM decks WHERE id IN " + among(
-                deck.id for deck in self._decks
-            )
-            return sorted(topic for (topic,) in self._collection.db.execute(query))
+            return sorted({deck.topic for deck in self._decks})
         if field == "tag" and self.prepare(0):
             return sorted(self.tags)
         return list(STATES) if field == "is" else []
@@ -96,21 +134,16 @@ class Search:
             case "tag":
                 return self._tagged(folded(term.value).lstrip("#"))
         self.prepare()
-        return self._texts.holding(folded(term.value).encode(), left)
+        texts = self._texts if left.all() else compress(self._texts, left.tolist())
+        found = np.zeros_like(left)
+        found[left] = np.fromiter(map(contains, texts, repeat(folded(term.value))), np.bool_)
+        return found
 
     def _in_state(self, state: str, now: float) -> Mask:
         collection = self._collection
         values = {"today": collection.day(now), "leech": collection.settings.leech_lapses}
-        # Deck by deck, an index finds the cards in one phase; any other state is quicker without.
-        cards = "cards NOT INDEXED WHERE"
-        if state in ("new", "learning"):
-            cards = "cards WHERE deck_id IN (SELECT id FROM decks) AND"
-        query = f"SELECT group_concat(id) FROM {cards} {STATES[state]}"
-        (listed,) = collection.db.execute(query, values).fetchone()
-        ids = _ids(listed)
-        found = np.zeros(max(ids.max(initial=0), self.card_ids.max(initial=0)) + 1, np.bool_)
-        found[ids] = True
-        return found[self.card_ids]
+        [ids] = arrays_of(_IN_STATE[state](collection.db, **values))
+        return np.isin(self.card_ids, ids)
 
     def _in_topic(self, name: str) -> Mask:
         try:
@@ -128,41 +161,26 @@ class Search:
         return found
 
     def _list_decks(self) -> Iterator[_Deck]:
-        query = f"""
-            SELECT id, stamp, (SELECT group_concat(id) FROM (
-                SELECT id FROM cards WHERE deck_id = d.id AND present ORDER BY line, gap, slot))
-            FROM decks d WHERE stamp != '' ORDER BY {DECK_ORDER}"""
-        for deck_id, stamp, listed in self._collection.db.execute(query):
-            if listed:
-                version = f"{__version__} {deck_id} {stamp} {crc32(listed.encode())}"
-                yield _Deck(deck_id, version, _ids(listed))
+        for deck in listed_decks(db := self._collection.db):
+            [card_ids] = arrays_of(_IN_DECK(db, deck=deck.id))
+            if card_ids.size:
+                version = f"{__version__} {deck.id} {deck.stamp} {crc32(card_ids.data)}"
+                yield _Deck(deck.id, deck.topic, version, card_ids)
 
     def _read_decks(self) -> Iterator[None]:
-        cached = self._cache.load()
+        cached = load_texts(path := self._collection.home.root / CACHE_FILE)
         for deck in self._decks:
-            if deck.version not in cached:
-                whole = DeckText(b"", {})
-                pieces = []
-                for start in range(0, len(deck.card_ids), CARDS_AT_ONCE):
-                    piece = deck_text(self._sources(deck.card_ids[start : start + CARDS_AT_ONCE]))
-                    pieces.append(piece.text)
-                    for tag, positions in piece.tags.items():
-                        whole.tags.setdefault(tag, []).extend(start + p for p in positions)
-                    yield
-                cached[deck.version] = whole._replace(text=b"".join(pieces))
-                self._cache.save(deck.id, deck.version, cached[deck.version])
-            self._read.append(cached[deck.version])
-        self._texts = Texts(b"".join(deck.text for deck in self._read))
-        self._read[:] = [deck._replace(text=b"") for deck in self._read]
-
-    def _sources(self, card_ids: CardIds) -> list[str]:
-        query = f"""
-            SELECT c.id, source FROM cards c JOIN notes n ON n.id = note_id
-            WHERE c.id IN {among(card_ids.tolist())}"""
-        sources = dict(self._collection.db.execute(query))
-        return [sources.get(card_id, "") for card_id in card_ids.tolist()]
-
-
-def _ids(listed: str | None) -> CardIds:
-    """One long string leaves SQLite far faster than a row for each id."""
-    return np.fromstring(listed or "", np.int64, sep=",")
+            whole = cached.get(deck.version) or DeckText([], {})
+            for start in range(len(whole.texts), len(deck.card_ids), CARDS_AT_ONCE):
+                card_ids = deck.card_ids[start : start + CARDS_AT_ONCE].tolist()
+                sources = dict(_SOURCES(self._collection.db, ids=card_ids))
+                piece = deck_text(sources.get(card_id, "") for card_id in card_ids)
+                whole.texts.extend(piece.texts)
+                for tag, positions in piece.tags.items():
+                    whole.tags.setdefault(tag, []).extend(start + p for p in positions)
+                yield
+            self._read.append(whole)
+            self._texts += whole.texts
+        read = {deck.version: text for deck, text in zip(self._decks, self._read, strict=True)}
+        if read.keys() != cached.keys():
+            save_texts(path, read)

@@ -4,22 +4,11 @@ import re
 import sqlite3
 from typing import NamedTuple
 
-from flashnn.memory.progress import Phase
-from flashnn.store.due import IS_DUE
 from flashnn.store.topics import scope_of
 from flashnn.system.errors import UsageError
 from flashnn.system.text import inert
 
-# Conditions on the `cards` table, for `is:`.
-STATES = {
-    "due": IS_DUE,
-    "new": f"phase = {Phase.NEW:d}",
-    "learning": f"phase IN ({Phase.LEARNING:d}, {Phase.RELEARNING:d})",
-    "review": f"phase = {Phase.REVIEW:d}",
-    "suspended": "suspended",
-    "buried": "buried_on = :today",
-    "leech": "lapses >= :leech",
-}
+STATES = ("due", "new", "learning", "review", "suspended", "buried", "leech")  # after `is:`
 
 _TERM = re.compile(
     r"(?P<minus>-(?=\S))?(?:(?P<field>(?i:topic|tag|is)):(?=\S))?"

@@ -2,7 +2,6 @@
 
 import json
 import re
-import sqlite3
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,8 +9,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from flashnn.cards.reader import parse_note
-
-END = b"\0"  # follows each card's text
+from flashnn.system.files import write_whole
 
 # Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel points. The marks of Japanese and
 # the Indic scripts make another letter, so they stay.
@@ -26,7 +24,7 @@ _EMPHASIS = re.compile(r"\*(?<![\w*\\]\*)\*{0,2}([^\s*][^*\n]*+)(?<![\s\\])\*{1,
 
 
 class DeckText(NamedTuple):
-    text: bytes
+    texts: list[str]  # one for each card
     tags: dict[str, list[int]]  # the positions of the cards that have each tag
 
 
@@ -54,37 +52,16 @@ def deck_text(sources: Iterable[str]) -> DeckText:
         texts.append(text.replace("\0", " ") + "\0")
         for tag in note.tags:
             tags.setdefault(folded(tag).lstrip("#"), []).append(position)
-    return DeckText(folded("".join(texts)).encode(), tags)
+    return DeckText(folded("".join(texts)).split("\0")[:-1], tags)
 
 
-class TextCache:
-    """Only ever a short cut: when its file is busy, damaged or read-only, nothing is kept."""
+def load_texts(path: Path) -> dict[str, DeckText]:
+    """The file is only a short cut, so one that is missing or damaged holds nothing."""
+    with suppress(OSError, ValueError, TypeError, AttributeError):
+        return {version: DeckText(*deck) for version, deck in json.loads(path.read_bytes()).items()}
+    return {}
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
 
-    def load(self) -> dict[str, DeckText]:
-        with suppress(OSError, sqlite3.Error):
-            rows = self._run("SELECT version, text, tags FROM decks")
-            return {version: DeckText(text, json.loads(tags)) for version, text, tags in rows}
-        return {}
-
-    def save(self, deck_id: int, version: str, deck: DeckText) -> None:
-        with suppress(OSError, sqlite3.Error):
-            values = (deck_id, version, deck.text, json.dumps(deck.tags))
-            self._run("REPLACE INTO decks VALUES (?, ?, ?, ?)", *values)
-
-    def _run(self, statement: str, *values: object) -> list[tuple[str, bytes, str]]:
-        db = sqlite3.connect(self._path, timeout=0, isolation_level=None)
-        try:
-            db.execute("PRAGMA synchronous = OFF")
-            db.execute(
-                "CREATE TABLE IF NOT EXISTS decks (id INTEGER PRIMARY KEY, version, text, tags)"
-            )
-            return db.execute(statement, values).fetchall()
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                self._path.unlink()
-            raise
-        finally:
-            db.close()
+def save_texts(path: Path, decks: dict[str, DeckText]) -> None:
+    with suppress(OSError, UnicodeError):
+        write_whole(path, json.dumps(decks, ensure_ascii=False).encode())

@@ -10,6 +10,7 @@ from flashnn.formats.source import Options, Skip, Source, SourceFile
 from flashnn.render.media_kinds import is_media
 from flashnn.system.errors import FlashnnError
 from flashnn.system.files import is_passed_over
+lazy from flashnn.transfer.importing.anki import read_package
 
 MAX_FILES = 100_000
 _IN_FOLDERS = ".md .markdown .txt .text .csv .tsv .tab .xlsx .xls .xlsm .ods .apkg .colpkg"
@@ -51,7 +52,10 @@ def _walk(top: Path, skipped: list[Skip]) -> Iterator[Wanted]:
                 yield Wanted(path, top)
 
 
-def read_source(path: Path, format_name: str, options: Options) -> tuple[str, Source]:
+def read_source(
+    path: Path, format_name: str, options: Options, scratch: Path, number: int
+) -> tuple[str, Source]:
+    """The last two are for a review log; see `read_package`."""
     file = SourceFile(path)
     if not format_name and (path.suffix.lower() == ".json" or file.head.startswith(b'{"flashnn"')):
         why = "JSON cannot be imported; use .apkg or .csv, or for a whole home `flashnn restore`"
@@ -59,7 +63,9 @@ def read_source(path: Path, format_name: str, options: Options) -> tuple[str, So
     if file.head.startswith(b"SQLite format 3\0"):
         why = "it is a database; in Anki, use File > Export to make an .apkg or .colpkg"
         return "database", Source(path, why_empty=why)
-    if name := format_name or detect(file):
+    if (name := format_name or detect(file)) == "anki":
+        return name, read_package(path, options, scratch, number)
+    if name:
         source = reader_of(name).read(file, options)
         if file.encoding and not file.encoding.lower().startswith(("ascii", "utf")):
             source.notices.append(

@@ -1,108 +1,108 @@
 """Finds the stored card for each of a source's schedules, and hands its history to the log."""
 
-import sqlite3
-from concurrent.futures import ThreadPoolExecutor
-from itertools import repeat
-from typing import Any
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import batched
 
-import numpy as np
-
-from flashnn.formats.source import History, Schedule, Source
+from flashnn.cards.keys import sibling_number
+from flashnn.cards.siblings import match_cards
+from flashnn.formats.source import Schedule, Source
 from flashnn.memory.days import day_start
-from flashnn.memory.progress import Entry, Outcome, Phase
-from flashnn.memory.replay import States, entries_at, replay
-from flashnn.store.bulk import Integers, positions_in, read_columns
+from flashnn.memory.progress import Act, Entry, Progress
+from flashnn.store import log
+from flashnn.store.cards import keys_and_progress
 from flashnn.store.collection import Collection
-from flashnn.store.log import parameters
-from flashnn.store.outside_history import Standing, merge_history
-from flashnn.transfer.importing.merging import Whereabouts
+from flashnn.store.incoming import Known, Sibling, known_about, merge_sent, siblings_in
+from flashnn.store.note_rows import readable_cards
+from flashnn.system.text import plural
 from flashnn.transfer.importing.offer import Offer
-from flashnn.transfer.importing.shelf import key_of
 
-_FIRST_DAY = 719_170  # a week into 1970: log ids cannot tell an earlier time
-_SIBLING_BITS = 24
-_NAME_OF_CARD = f"""note_id << {_SIBLING_BITS}
-    | CASE kind WHEN 'cloze' THEN gap WHEN 'reversed' THEN 2 ELSE 1 END"""
-_NOTES = "SELECT source, n.id FROM cards CROSS JOIN notes n ON n.id = note_id WHERE present"
+_FIRST_DAY = 719_170  # a week into 1970, before which some systems cannot tell the time
+_CLOCK_SLACK = 1000  # milliseconds: Anki stamps a card in whole seconds
+_CARDS_AT_ONCE = 10_000  # which keeps memory low
+_NOTHING = Known()
 
 
 def bring_history(
-    collection: Collection,
-    source: Source,
-    offers: list[Offer],
-    where: Whereabouts,
-    now: float,
+    collection: Collection, source: Source, number: int, offers: Sequence[Offer], now: float
 ) -> int:
     """`offers` has one for each draft. Returns how many answers were new."""
-    drafts, schedules, entries, notices = (
-        source.history.result() if source.history else _of_drafts(source)
+    db, found = collection.db, _find_cards(collection, source, offers)
+    known = known_about(db, [card.id for card in found])
+    here, new = merge_sent(db, number, {s.logged_as: c for c, s in found.items() if s.logged_at})
+    if lost := source.answers - here - new:
+        source.notices.append(
+            f"Left out {plural(lost, 'row')} of the review log: of no card imported."
+        )
+    for part in batched(found.items(), _CARDS_AT_ONCE, strict=False):
+        _take_schedules(collection, dict(part), known, now)
+    return new
+
+
+def _find_cards(
+    collection: Collection, source: Source, offers: Sequence[Offer]
+) -> dict[Sibling, Schedule]:
+    """Without the cards that were skipped, or that the user has deleted."""
+    note_ids = {note_id for offer in offers for note_id, _ in offer.stored.values()}
+    siblings = siblings_in(collection.db, note_ids)
+    found: dict[Sibling, Schedule] = {}
+    for draft, offer in zip(source.drafts, offers, strict=True):
+        for schedule in draft.schedules:
+            theirs = offer.as_offered[schedule.note]
+            if stored := offer.stored.get(offer.of_note[schedule.note]):
+                note_id, ours = stored
+                number = (
+                    schedule.sibling
+                    if ours == theirs
+                    else _renumbered(theirs, ours).get(schedule.sibling, 0)
+                )
+                if card := siblings.get((note_id, number)):
+                    found.setdefault(card, schedule)
+    return found
+
+
+@lru_cache(maxsize=1)  # a note's cards come one after another
+def _renumbered(theirs: str, ours: str) -> dict[int, int]:
+    """The note may have got a gap since the source saw it, or its sides may have been swapped."""
+    old, new = readable_cards(theirs), readable_cards(ours)
+    pairs = match_cards(old, new, sure=True)
+    return {sibling_number(old[o]): sibling_number(new[n]) for n, o in pairs.items()}
+
+
+def _take_schedules(
+    collection: Collection, found: dict[Sibling, Schedule], known: dict[int, Known], now: float
+) -> None:
+    """Logs each due date and suspension that the source's entries alone do not give."""
+    db, today, day_of = collection.db, collection.day(now), cache(collection.day)
+    start_of = cache(lambda day: int(day_start(day, collection.settings.rollover_hour)) * 1000)
+    progress = keys_and_progress(db, [card.id for card in found])
+    moves, switches = [], []
+    for card, theirs in found.items():
+        (_, ours), seen = progress[card.id], known.get(card.id, _NOTHING)
+        began = start_of(min(max(theirs.due_day - theirs.interval, _FIRST_DAY), today))
+        at = max(min(theirs.changed_at or began, int(now * 1000)), theirs.logged_at + 1)
+        if not _is_current(theirs, ours, seen, at, began):
+            continue
+        at = max(at, seen.imported_at + 1)
+        outcome = (theirs.phase, theirs.step, theirs.due_day, theirs.due_at)
+        if outcome != ours[:4]:
+            act = Act.SCHEDULE if theirs.phase else Act.RESET
+            details = (0, 0, ours.phase, *outcome, theirs.interval)
+            moves.append(Entry(card.id, at, day_of(at // 1000), act, *details))
+        if theirs.suspended != ours.suspended and not seen.own_suspension:
+            act = Act.SUSPEND if theirs.suspended else Act.UNSUSPEND
+            switches.append(Entry(card.id, at + 1, day_of(at // 1000), act))
+    origins = {card.id: card.origin for card in found}
+    for entries in (moves, switches):
+        log.append(db, entries, [(origins[entry.card_id], entry.at, 0) for entry in entries])
+
+
+def _is_current(theirs: Schedule, ours: Progress, seen: Known, at: int, began: int) -> bool:
+    """Neither a card that was studied here since, nor one from a newer file, goes back."""
+    if ours.phase and not (theirs.phase or theirs.logged_at):
+        return False  # a deck that was shared without its scheduling calls every card new
+    reviewed_at = theirs.logged_at or (began if theirs.phase else 0)
+    is_newest = (
+        at + _CLOCK_SLACK >= seen.imported_at and theirs.logged_at >= seen.imported_answer_at
     )
-    source.notices += notices
-    if not any(offer.sections for offer in offers):
-        return 0
-    source.history = None  # so that the arrays can be freed as they are narrowed
-    replaying = ThreadPoolExecutor(1).submit(replay, parameters(collection.db), entries)
-    card_ids = _card_ids(collection.db, offers, drafts, schedules, where)
-    found, columns = np.unique(card_ids, return_index=True)
-    found, columns = found[found > 0], columns[found > 0]
-    if not found.size:
-        return 0
-    chosen = np.zeros(len(card_ids), np.int32)
-    chosen[columns] = found
-    entries = [chosen[entries[0]], *entries[1:]]
-    if not entries[0].all():
-        entries = entries_at(entries, entries[0] > 0)
-    given: Any = Schedule._make(schedules[:, columns])
-    hour = collection.settings.rollover_hour
-    last_day = np.clip(given.due_day - given.interval, _FIRST_DAY, collection.day(now))
-    days, day_of_card = np.unique(last_day, return_inverse=True)
-    starts = np.array([int(day_start(day, hour)) * 1000 for day in days.tolist()])[day_of_card]
-    reviewed_at = np.where(given.phase == Phase.NEW, 0, starts)
-    changed_at = np.where(given.changed_at > 0, given.changed_at, starts).clip(max=int(now * 1000))
-    outcome = Outcome(given.phase, given.step, given.due_day, given.due_at)
-    standing = Standing(found, outcome, given.interval, given.suspended, reviewed_at, changed_at)
-
-    def replayed() -> tuple[Integers, States]:
-        places, states = replaying.result()
-        ids = chosen[places]
-        return ids[ids > 0], states[:, ids > 0]
-
-    return merge_history(collection.db, standing, entries, replayed, hour, now)
-
-
-def _of_drafts(source: Source) -> History:
-    rows = [(n, *schedule) for n, draft in enumerate(source.drafts) for schedule in draft.schedules]
-    columns = np.array(rows, np.int64).T
-    return History(columns[0], columns[1:], np.zeros((len(Entry._fields), 0), np.int64))
-
-
-def _card_ids(
-    db: sqlite3.Connection,
-    offers: list[Offer],
-    drafts: Integers,
-    schedules: Integers,
-    where: Whereabouts,
-) -> Integers:
-    """0 for a card that was skipped, or that the user has deleted."""
-    note_ids = _note_ids(db, [text for offer in offers for text in offer.of_note], where)
-    if not note_ids.any():
-        return np.zeros_like(drafts)
-    firsts = np.cumsum([0, *(len(offer.of_note) for offer in offers)])
-    wanted = note_ids[firsts[drafts.clip(0)] + schedules[0]] << _SIBLING_BITS | schedules[1]
-    rows = f"cards WHERE note_id >= {note_ids[note_ids > 0].min()} AND present"
-    names, ids = read_columns(db, rows, [(_NAME_OF_CARD, 64), ("id", 64)], sure=True)
-    order = np.argsort(names)
-    found = order[positions_in(names[order], wanted)]
-    return np.where((names[found] == wanted) & (drafts >= 0), ids[found], 0)
-
-
-def _note_ids(db: sqlite3.Connection, sections: list[str], where: Whereabouts) -> Integers:
-    ids = np.fromiter(map(dict(where.new_notes).get, sections, repeat(0)), np.int64, len(sections))
-    if known := [place for place in np.flatnonzero(ids == 0).tolist() if sections[place]]:
-        in_deck = f"{_NOTES} AND deck_id = (SELECT id FROM decks WHERE key = ?)"
-        everywhere = [(_NOTES, ())] if where.stand_ins else []
-        queries = [*everywhere, *((in_deck, (deck,)) for deck in where.decks)]
-        stored = {key_of(text): note for query in queries for text, note in db.execute(*query)}
-        texts = (where.stand_ins.get(sections[place], sections[place]) for place in known)
-        ids[known] = [stored.get(key_of(text), 0) for text in texts]
-    return ids
+    return is_newest and seen.own_at <= reviewed_at

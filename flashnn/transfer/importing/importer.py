@@ -15,13 +15,14 @@ from flashnn.store import journal
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
 from flashnn.store.deck_files import find_deck_files
+from flashnn.store.incoming import receiving
 from flashnn.system.errors import FlashnnError, UsageError, explain
+from flashnn.system.progress import OnProgress, unwatched
 from flashnn.system.text import inert, plural
-from flashnn.transfer.bulk_work import bulk_work
 from flashnn.transfer.importing.advice import settings_notice
 from flashnn.transfer.importing.finding import Wanted, files_in, read_source
 from flashnn.transfer.importing.media import MediaStore, SourceMedia
-from flashnn.transfer.importing.merging import Merge, Whereabouts
+from flashnn.transfer.importing.merging import Merge
 from flashnn.transfer.importing.offer import Offer, offer_of
 from flashnn.transfer.importing.report import FileReport, Report
 from flashnn.transfer.importing.shelf import Shelf
@@ -29,8 +30,6 @@ from flashnn.transfer.importing.staging import staging_area
 lazy from flashnn.transfer.importing.history import bring_history
 
 STOPPED = "Stopped. Nothing was imported."
-
-OnProgress = Callable[[str, float], None]  # what is being done, and the fraction that is done
 
 
 class Request(NamedTuple):
@@ -42,6 +41,7 @@ class Request(NamedTuple):
 
 
 class _Read(NamedTuple):
+    number: int
     format: str
     source: Source
     offers: list[Offer]  # one for each draft
@@ -55,7 +55,7 @@ def import_files(
     collection: Collection,
     request: Request,
     now: float,
-    progress: OnProgress = lambda doing, done: None,
+    progress: OnProgress = unwatched,
     committing: Callable[[], None] = lambda: None,
 ) -> Report:
     """Until `committing` is called, an exception stops the import, which then changes nothing."""
@@ -69,11 +69,10 @@ def import_files(
         report.skipped += [Skip(str(p), "no cards: it holds no deck files") for p in request.paths]
     db = collection.db
     backup_name = f"{datetime.fromtimestamp(now):%Y-%m-%d-%H%M%S}-import"
-    with bulk_work(db), staging_area(collection, backup_name) as staging, suppress(_CalledOff):
-        request = request._replace(options=request.options._replace(scratch=staging.folder))
+    with staging_area(collection, backup_name) as staging, suppress(_CalledOff):
         job = _Import(collection, request, MediaStore(staging), report, progress)
         sources = job.read_all(wanted)
-        with transaction(db):
+        with receiving(db, job.scratch), transaction(db):
             collection.refresh()
             job.merge_all(sources, now)
             progress("Saving", 0.9)
@@ -97,29 +96,30 @@ class _Import:
     ) -> None:
         self.collection, self.request, self.media = collection, request, media
         self.report, self.progress = report, progress
+        self.scratch = media.staging.folder / "entries"  # for the sources' review logs
 
     def read_all(self, wanted: list[Wanted]) -> list[_Read]:
         """A named file that cannot be read stops the import; one found in a folder is skipped."""
         sources = []
         for index, file in enumerate(wanted):
             try:
-                sources.append(self._read(file, index / len(wanted) / 2, 1 / len(wanted) / 2))
+                sources.append(self._read(file, index, 1 / len(wanted) / 2))
             except (FlashnnError, PermissionError) as error:
                 if not file.folder:
                     raise
                 self.report.skipped.append(Skip(str(file.path), explain(error)))
         return sources
 
-    def _read(self, file: Wanted, done: float, share: float) -> _Read:
+    def _read(self, file: Wanted, number: int, share: float) -> _Read:
+        done = number * share
+
         def reading(part: float) -> None:
             self.progress(f"Reading {file.path.name}", done + share * part * 0.8)
 
         reading(0)
         hour = self.collection.settings.rollover_hour
         options = self.request.options._replace(rollover_hour=hour, progress=reading)
-        name, source = read_source(file.path, self.request.format, options)
-        if file.folder and source.history:
-            source.history.result()  # a damaged one is skipped, so it must show now
+        name, source = read_source(file.path, self.request.format, options, self.scratch, number)
         media = SourceMedia(self.media, source, file.folder or file.path.parent)
         offers = []
         for index, draft in enumerate(source.drafts):
@@ -139,7 +139,7 @@ class _Import:
         if not filled:
             why = source.why_empty or ("all were skipped" if source.skipped else "none was found")
             source.skipped.append(Skip(str(file.path), f"no cards: {why}"))
-        return _Read(name, source, offers)
+        return _Read(number, name, source, offers)
 
     def _topic(self, file: Wanted, own: str, *, alone: bool) -> str:
         given = self.request.topic
@@ -159,27 +159,24 @@ class _Import:
         total = len(sources)
         while sources:  # each is let go once it is stored
             done = 0.9 - 0.4 * len(sources) / total
-            name, source, offers = sources.pop(0)
+            number, name, source, offers = sources.pop(0)
             self.progress(f"Storing the cards of {source.path.name}", done)
             filled = [offer for offer in offers if offer.sections]
-            where = Whereabouts([], [], {})
-            if filled:
-                path, topic_given = str(source.path.resolve()), bool(self.request.topic)
-                where = Merge(shelf, self.media, files, report).run(
-                    path, filled, topic_given=topic_given
-                )
-            self.media.staging.start_writing()
+            merge, path = Merge(shelf, self.media, files, report), str(source.path.resolve())
+            given = bool(self.request.topic)
+            decks = merge.run(collection, path, filled, now, topic_given=given) if filled else []
             cards = sum(offer.card_count for offer in filled)
-            report.files.append(FileReport(str(source.path), name, cards, where.decks))
+            report.files.append(FileReport(str(source.path), name, cards, decks))
             report.skipped += source.skipped
             for offer in filled:
                 if report.dry_run:
                     made = (card for text in offer.sections for card in cards_of(parse_note(text)))
                     report.preview += [(offer.topic, card) for card in made]
                 offer.outlines.clear()
-            if source.history or any(draft.schedules for draft in source.drafts):
+            if any(draft.schedules for draft in source.drafts):
                 self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
-                report.reviews += bring_history(collection, source, offers, where, now)
+                merge.locate(filled)
+                report.reviews += bring_history(collection, source, number, offers, now)
             source.notices += settings_notice(source.settings, collection.settings)
             report.notices += [f"{source.path}: {notice}" for notice in source.notices]
         shelf.save()

@@ -1,30 +1,25 @@
 """Brings one source's decks into the collection, over whatever an earlier import of it made."""
 
-from collections.abc import Iterable
-from itertools import accumulate, count
-from typing import NamedTuple
+from functools import cache
+from itertools import count
 
 from flashnn.cards.card import cards_of
-from flashnn.cards.deck import Deck, front_matter_for, parse_deck
-from flashnn.cards.reader import Section, parse_note
+from flashnn.cards.deck import front_matter_for
+from flashnn.cards.keys import Outline
+from flashnn.cards.reader import parse_note
 from flashnn.formats.names import deck_key
+from flashnn.store.collection import Collection
 from flashnn.store.deck_files import DeckFile
-from flashnn.store.indexing import KnownDeck, index_decks
+from flashnn.store.indexing import index_decks
 from flashnn.store.journal import PROMISED
+from flashnn.store.note_texts import StoredText, card_ids_in, texts_in
+from flashnn.store.origins import Origin
 from flashnn.system.text import plural
 from flashnn.transfer.importing.media import MediaStore
 from flashnn.transfer.importing.offer import Offer
 from flashnn.transfer.importing.own_edits import keep_own_edits, with_checksums
 from flashnn.transfer.importing.report import Report
-from flashnn.transfer.importing.shelf import Origin, Shelf, has_id, key_of, versions
-
-
-class Whereabouts(NamedTuple):
-    """Where a source's notes are after its merge."""
-
-    decks: list[str]
-    new_notes: Iterable[tuple[str, int]]  # each one's section and id
-    stand_ins: dict[str, str]  # for a section left out, the one that was there
+from flashnn.transfer.importing.shelf import Shelf, has_id, key_of, versions
 
 
 class Merge:
@@ -35,13 +30,20 @@ class Merge:
     ) -> None:
         self.shelf, self.media, self.files, self.report = shelf, media, files, report
         self.staging = media.staging
-        self._decks: list[str] = []
-        self._stand_ins: dict[str, str] = {}
-        self._written: dict[str, KnownDeck] = {}
+        self._placed: list[tuple[str, Offer]] = []  # each offer that has a deck
+        self._written: dict[str, dict[str, Outline]] = {}
         self._changed: set[str] = set()  # decks that were cleared or written
-        self._originals: dict[str, str] = {}
 
-    def run(self, path: str, offers: list[Offer], *, topic_given: bool) -> Whereabouts:
+    def run(
+        self,
+        collection: Collection,
+        path: str,
+        offers: list[Offer],
+        now: float,
+        *,
+        topic_given: bool,
+    ) -> list[str]:
+        """Returns the source's decks."""
         shelf = self.shelf
         self._find_originals(offers)
         held = shelf.holders(key_of(text) for offer in offers for text in offer.sections)
@@ -58,7 +60,7 @@ class Merge:
         # What a settled deck offers is not written again, so it must stay where the user put it.
         rewritten = [o for o, deck in zip(offers, targets, strict=True) if deck not in settled]
         keep_own_edits(shelf, stale, rewritten)
-        before = self._card_ids(stale)
+        before = card_ids_in(shelf.db, stale)
         old = {text for deck in stale for text in shelf.notes[deck].values()}
         kept = self._clear(stale, rewritten, same_file)
         changing, cleared = 0, set(stale)
@@ -69,7 +71,7 @@ class Merge:
                 continue
             sections = self._not_elsewhere(offer, held, cleared)
             new = [text for text in sections if text not in old] if old else sections
-            fresh = offer.card_count if new is offer.sections else offer.count(new)
+            fresh = offer.count(new)
             changing += fresh
             self.report.unchanged += offer.card_count - fresh
             if sections:
@@ -81,22 +83,40 @@ class Merge:
             else:
                 shelf.changed(deck, None)
                 del self.files[deck]
-        new_notes = index_decks(shelf.db, self.files, self._changed, self._written)
+        index_decks(collection.db, self.files, self._changed, collection.when(now), self._written)
         added = (
-            min(changing, len(self._card_ids(list(self._written)) - before)) if old else changing
+            min(changing, len(card_ids_in(shelf.db, list(self._written)) - before))
+            if old
+            else changing
         )
         self.report.added += added
         self.report.updated += changing - added
-        return Whereabouts(self._decks, new_notes, self._stand_ins)
+        return [deck for deck, _ in self._placed]
+
+    def locate(self, offers: list[Offer]) -> None:
+        """Fills in where each offer's notes are: in its deck, or where the user put them."""
+        own_decks = {id(offer): deck for deck, offer in self._placed}
+
+        @cache
+        def notes_of(deck: str) -> dict[str, StoredText]:
+            return {key_of(note[1]): note for note in texts_in(self.shelf.db, deck)}
+
+        for offer in offers:
+            own = notes_of(own_decks.get(id(offer), ""))
+            keys = {text: key_of(text) for text in offer.sections if text not in offer.stored}
+            moved = [key for key in keys.values() if key not in own and has_id(key)]
+            held = self.shelf.holders(moved) if moved else {}
+            for text, key in keys.items():
+                if note := own.get(key) or notes_of(held.get(key, "")).get(key):
+                    offer.stored[text] = note
 
     def _find_originals(self, offers: list[Offer]) -> None:
         for offer in offers:
             if not offer.text:
-                self._originals |= self.shelf.originals(offer.sections)
-        self._stand_ins |= self._originals
-        if self._originals:
+                offer.stored = self.shelf.originals(offer.sections, offer.topic)
+        if originals := sum(len(offer.stored) for offer in offers):
             self.report.notices.append(
-                f"{plural(len(self._originals), 'note')} came back from an export. New reviews "
+                f"{plural(originals, 'note')} came back from an export. New reviews "
                 "are taken; the text stays as it is here."
             )
 
@@ -117,7 +137,7 @@ class Merge:
         self.shelf.origins[deck] = self.shelf.origins[deck]._replace(path=path)
         self.report.unchanged += offer.card_count
         self.report.media += self.media.place(offer.media, deck)
-        self._decks.append(deck)
+        self._placed.append((deck, offer))
 
     def _clear(
         self, stale: list[str], offers: list[Offer], same_file: list[str]
@@ -165,21 +185,20 @@ class Merge:
     def _not_elsewhere(self, offer: Offer, held: dict[str, str], stale: set[str]) -> list[str]:
         """Without the notes that are in the topic already, or that the user has moved away."""
         twins = self.shelf.twins(offer.topic, but=self._changed)
-        sections = offer.sections
-        if self._originals:
-            sections = [text for text in sections if text not in self._originals]
+        sections = [text for text in offer.sections if text not in offer.stored]
         if not twins and not held:
             return sections
-        found = {text: twins[text] for text in sections if text in twins}
+        same = {text: twins[text] for text in sections if text in twins}
+        found = set(same)
         for text in sections:
             if has_id(key := key_of(text)) and key in held and held[key] not in stale:
-                found[text] = text
+                found.add(text)
         if offer.text and len(found) < len(offer.outlines):
             return offer.sections
         if found:
             cards = plural(offer.count(list(found)), "card")
             self.report.notices.append(f"Other decks already hold {cards} of {offer.topic}.")
-        self._stand_ins |= found
+        offer.stored |= same
         return [text for text in sections if text not in found]
 
     def _free_key(self, topic: str) -> str:
@@ -193,15 +212,16 @@ class Merge:
         by_path = key == f"decks/{offer.topic}.md"
         if offer.text:
             text = offer.text_under(offer.topic, by_path)
-            deck = parse_deck("\n\n".join([text.rstrip(), *others]) + "\n" if others else text)
+            text = "\n\n".join([text.rstrip(), *others]) + "\n" if others else text
         else:
-            deck = _deck_of("" if by_path else front_matter_for(offer.topic), sections + others)
-            deck.topic = offer.topic
-        staged = self.staging.stage_durably(deck.text.encode())
-        deck.text = ""
+            opening = "" if by_path else front_matter_for(offer.topic)
+            text = opening + "\n\n".join(sections + others) + "\n"
+        staged = self.staging.stage([text.encode()])
         self.staging.place(staged.name, key)
         self.report.media += self.media.place(offer.media, key)
-        self.files[key] = DeckFile(staged.name, PROMISED, offer.topic)
+        self.files[key] = DeckFile(
+            str(self.staging.home.root / staged.name), PROMISED, key.removeprefix("decks/")[:-3]
+        )
         self.shelf.changed(key, offer.topic)
         earlier = self.shelf.origins[key].checksums if key in self.shelf.origins else ""
         checksums = with_checksums(earlier, offer.as_in_source or offer.sections)
@@ -209,19 +229,7 @@ class Merge:
         self.shelf.origins[key] = Origin(
             path, offer.name, offer.topic, offer.digest, unedited, bool(others), checksums
         )
-        self._written[key] = KnownDeck(deck, offer.outlines)
+        self._written[key] = offer.outlines
         self._changed.add(key)
         if sections:
-            self._decks.append(key)
-
-    def _card_ids(self, decks: list[str]) -> set[int]:
-        query = "SELECT c.id FROM decks d JOIN cards c ON deck_id = d.id WHERE key = ? AND present"
-        return {card for deck in decks for (card,) in self.shelf.db.execute(query, (deck,))}
-
-
-def _deck_of(front_matter: str, sections: list[str]) -> Deck:
-    """What reading the file would give, without reading it."""
-    heights = [text.count("\n") + 2 for text in sections]
-    lines = accumulate(heights, initial=front_matter.count("\n") + 1)
-    text = front_matter + "\n\n".join(sections) + "\n"
-    return Deck(text, sections=list(map(Section._make, zip(lines, sections, strict=False))))
+            self._placed.append((key, offer))

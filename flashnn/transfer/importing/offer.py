@@ -5,10 +5,10 @@ from functools import cached_property
 from hashlib import sha256
 
 from flashnn.cards.deck import clean_topic, front_matter_for, parse_deck, without_front_matter
+from flashnn.cards.keys import Outline, outline_of
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.source import Draft, Source
 from flashnn.formats.written import Written, names_media, written
-from flashnn.store.note_rows import Outline, outline_of
 from flashnn.system.text import inert
 from flashnn.transfer.importing.media import SourceMedia
 
@@ -22,6 +22,8 @@ class Offer:
     sections: list[str] = field(default_factory=list)
     outlines: dict[str, Outline] = field(default_factory=dict)  # by section
     of_note: list[str] = field(default_factory=list)  # each draft note's section; "" if skipped
+    as_offered: list[str] = field(default_factory=list)  # the same, without the user's edits
+    stored: dict[str, tuple[int, str]] = field(default_factory=dict)  # note and text, by section
     media: set[str] = field(default_factory=set)
     text: str = ""  # the whole file, if it is to be kept as it is
     as_in_source: list[str] = field(default_factory=list)  # if the user's edits replace sections
@@ -32,12 +34,10 @@ class Offer:
         return sha256(text.encode()).hexdigest()
 
     def count(self, sections: list[str]) -> int:
-        return sum([len(self.outlines[text][1]) for text in sections])
+        return sum([len(self.outlines[text].cards) for text in sections])
 
     @cached_property
     def card_count(self) -> int:
-        if len(self.outlines) == len(self.sections):  # no section is there twice
-            return sum([len(cards) for _, cards in self.outlines.values()])
         return self.count(self.sections)
 
     def text_under(self, topic: str, by_path: bool) -> str:
@@ -65,7 +65,7 @@ def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:
         elif section:
             outlines[section] = outline
         offer.of_note.append(section)
-    offer.sections = list(outlines)
+    offer.sections, offer.as_offered = list(outlines), offer.of_note
     places = dict(zip(offer.of_note, draft.places, strict=True)) if repeated else {}
     for place, section in repeated:
         first = places[section]

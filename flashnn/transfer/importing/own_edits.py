@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from zlib import crc32
 
 from flashnn.cards.card import cards_of
+from flashnn.cards.keys import outline_of
 from flashnn.cards.reader import parse_note
-from flashnn.store.note_rows import outline_of
 from flashnn.transfer.importing.offer import Offer
 from flashnn.transfer.importing.shelf import Shelf, has_id, key_of, versions
 

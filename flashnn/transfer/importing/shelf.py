@@ -1,42 +1,23 @@
 """What the collection holds already, and which of its decks came from which source."""
 
-import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
-from typing import NamedTuple
 
 from flashnn.cards.card import cards_of
+from flashnn.cards.keys import IMPORTED
 from flashnn.cards.reader import parse_note
 from flashnn.cards.writer import write_note
-from flashnn.formats.source import OWN_GUID, STABLE_ID
-from flashnn.store.database import get_meta, set_meta
+from flashnn.formats.source import OWN_GUID, own_uid
 from flashnn.store.deck_files import BUILTIN
+from flashnn.store.deck_rows import listed_decks
+from flashnn.store.note_texts import StoredText, note_with_uid, texts_in
+from flashnn.store.origins import load_origins, save_origins
 from flashnn.store.topics import fold
 from flashnn.transfer.importing.offer import Offer
 lazy from flashnn.cards.identity import Sighting, match_notes
 
-_ID_COMMENT = f"<!-- id: {STABLE_ID}"
-_EXPORTED = re.compile(f"{_ID_COMMENT}{OWN_GUID}([0-9a-f]{{1,16}}) -->")
-_BY_UID = """
-    SELECT source FROM notes n WHERE uid = ?
-    AND EXISTS (SELECT 1 FROM cards WHERE note_id = n.id AND present)"""
-_SECTIONS = """
-    SELECT n.source FROM decks d CROSS JOIN cards c ON c.deck_id = d.id
-    CROSS JOIN notes n ON n.id = c.note_id
-    WHERE d.key = ? AND c.present GROUP BY c.line, n.id ORDER BY c.line"""
-
-
-class Origin(NamedTuple):
-    """Where an imported deck came from."""
-
-    path: str
-    name: str  # as `Offer.name`
-    topic: str
-    offered: str  # the digest of the offer
-    written: str  # the digest of the file, to tell whether the user has edited it
-    mixed: bool  # it also holds notes that the source does not
-    checksums: str = ""  # of each section that the source has had, to tell who has changed a note
+_ID_COMMENT = f"<!-- id: {IMPORTED}"
 
 
 def key_of(section: str) -> str:
@@ -47,6 +28,11 @@ def key_of(section: str) -> str:
 
 def has_id(key: str) -> bool:
     return key.startswith(_ID_COMMENT)
+
+
+def _sides(section: str) -> tuple[str, ...]:
+    """The same whether its gaps are numbered or not."""
+    return tuple(side for card in cards_of(parse_note(section)) for side in (card.front, card.back))
 
 
 def versions(old: list[str], new: list[str]) -> dict[int, int]:
@@ -65,16 +51,17 @@ class Shelf:
         self._topics: dict[str, str] = {}  # folded, by deck
         self._by_topic: dict[str, set[str]] = defaultdict(set)
         self._folded_keys: Counter[str] = Counter()
-        for deck, topic in db.execute("SELECT key, topic FROM decks WHERE stamp != ''"):
-            self._list(deck, topic)
-        recalled = get_meta(db, "imports", {}).items()
-        self.origins = {deck: Origin(*origin) for deck, origin in recalled if deck in self._topics}
+        for deck in listed_decks(db):
+            self._list(deck.key, deck.topic)
+        self.origins = {
+            key: origin for key, origin in load_origins(db).items() if key in self._topics
+        }
         self.notes: dict[str, dict[str, str]] = defaultdict(dict)  # sections by deck and key
         self._holders: dict[str, str] = {}
         self._unlisted = [deck for deck in self._topics if not deck.startswith(BUILTIN)]
 
     def save(self) -> None:
-        set_meta(self.db, "imports", self.origins)
+        save_origins(self.db, self.origins)
 
     def changed(self, deck: str, topic: str | None) -> None:
         """The deck was rewritten or, with no topic, removed."""
@@ -100,30 +87,41 @@ class Shelf:
         """A deck of the user's that has each key, if one does."""
         while self._unlisted:
             deck = self._unlisted.pop()
-            self.notes[deck] = {
-                key_of(text): text for (text,) in self.db.execute(_SECTIONS, (deck,))
-            }
+            self.notes[deck] = {key_of(text): text for _, text in texts_in(self.db, deck)}
             self._holders.update(dict.fromkeys(self.notes[deck], deck))
         if not self._holders:
             return {}
         held = ((key, self._holders[key]) for key in keys if key in self._holders)
         return {key: deck for key, deck in held if key in self.notes[deck]}
 
-    def twins(self, topic: str, but: Container[str]) -> dict[str, str]:
-        """The sections of a topic's other decks, by how an import would write them."""
+    def twins(self, topic: str, but: Container[str]) -> dict[str, StoredText]:
+        """The notes of a topic's other decks, by how an import would write them."""
         twins = {}
         for deck in self._by_topic[fold(topic)]:
-            if deck in but:
-                continue
-            for (text,) in self.db.execute(_SECTIONS, (deck,)):
-                twins[text] = twins[write_note(parse_note(text))] = text
+            for note_id, text in texts_in(self.db, deck) if deck not in but else ():
+                twins[text] = twins[write_note(parse_note(text))] = note_id, text
         return twins
 
-    def originals(self, sections: list[str]) -> dict[str, str]:
-        """For each section that comes back from an export, the one that it was made of."""
-        named = ((text, _EXPORTED.search(text)) for text in sections if OWN_GUID in text)
-        uids = ((text, int(found[1], 16) % 2**63) for text, found in named if found)
-        return {text: own for text, uid in uids for (own,) in self.db.execute(_BY_UID, (uid,))}
+    def originals(self, sections: list[str], topic: str) -> dict[str, StoredText]:
+        """For each section that comes back from an export, the note that it was made of.
+
+        An export from a home that first met the note otherwise has another uid for it, so the very
+        same text in the same topic counts too.
+        """
+        guids = {
+            text: key_of(text).removeprefix(_ID_COMMENT).strip()
+            for text in sections
+            if OWN_GUID in text
+        }
+        uids = {text: uid for text, guid in guids.items() if (uid := own_uid(guid))}
+        found = {text: own for text, uid in uids.items() if (own := note_with_uid(self.db, uid))}
+        if len(found) < len(uids):
+            others = set(self.twins(topic, but=self.origins).values()) - set(found.values())
+            by_sides = {_sides(own[1]): own for own in sorted(others, reverse=True)}
+            for text in uids:
+                if text not in found and (own := by_sides.pop(_sides(text), None)):
+                    found[text] = own
+        return found
 
     def same_file(self, path: str, offers: list[Offer], held: dict[str, str]) -> list[str]:
         """The decks made from this path, unless another source has since taken its name."""

@@ -3,13 +3,10 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 from hashlib import sha256
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from flashnn.store import journal
 from flashnn.store.collection import Collection
@@ -18,7 +15,6 @@ from flashnn.system.errors import FlashnnError
 from flashnn.system.home import Home
 
 _FOLDER = ".importing"
-_WRITERS = 8  # a disk makes several small files durable in the time of one
 
 
 class Staged(NamedTuple):
@@ -27,13 +23,11 @@ class Staged(NamedTuple):
 
 
 class Staging:
-    """Keys are paths relative to the home, as a deck's key is. `writer` waits for the disk."""
+    """Keys are paths relative to the home, as a deck's key is."""
 
-    def __init__(self, home: Home, backup_name: str, writer: Executor) -> None:
-        self.home, self._writer = home, writer
+    def __init__(self, home: Home, backup_name: str) -> None:
+        self.home = home
         self.folder = home.root / _FOLDER
-        self._waiting: list[Callable[[], object]] = []
-        self._writes: list[Future[Any]] = []
         self._backups = f"{home.backups.name}/{backup_name}"
         while (home.root / self._backups).exists():
             self._backups += "+"
@@ -47,12 +41,9 @@ class Staging:
             for piece in pieces:
                 file.write(piece)
                 digest.update(piece)
+            file.flush()
+            os.fsync(file.fileno())
         return Staged(name, digest.hexdigest())
-
-    def stage_durably(self, data: bytes) -> Staged:
-        name = self._new_name()
-        self._waiting.append(partial(_write_durably, self.home.root / name, data))
-        return Staged(name, sha256(data).hexdigest())
 
     def copy(self, staged: str) -> str:
         name, root = self._new_name(), self.home.root
@@ -65,16 +56,6 @@ class Staging:
     def _new_name(self) -> str:
         self._count += 1
         return f"{_FOLDER}/{self._count}"
-
-    def start_writing(self) -> None:
-        """In the background. Call it once a core is free."""
-        self._writes += map(self._writer.submit, self._waiting)
-        self._waiting = []
-
-    def _finish_writing(self) -> None:
-        self.start_writing()
-        while self._writes:
-            self._writes.pop().result()
 
     def place(self, staged: str, key: str) -> None:
         self._placed[key] = staged
@@ -92,7 +73,6 @@ class Staging:
 
     def digest_of(self, key: str) -> str:
         """Of the content that the key will have, or empty."""
-        self._finish_writing()
         path = self.home.root / self._placed.get(key, key)
         return sha256(path.read_bytes()).hexdigest() if self.has(key) else ""
 
@@ -101,19 +81,11 @@ class Staging:
 
     def get_ready(self) -> None:
         """Whatever could stop a move shows here, while the import can still be called off."""
-        self._finish_writing()
         for name in {key.rpartition("/")[0] for move in self.moves() for key in move}:
             folder = self.home.root / name
             folder.mkdir(parents=True, exist_ok=True)
             if not os.access(folder, os.W_OK):
                 raise FlashnnError(f"{folder} cannot be written to, so nothing was imported.")
-
-
-def _write_durably(path: Path, data: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
 
 
 @contextmanager
@@ -124,11 +96,9 @@ def staging_area(collection: Collection, backup_name: str) -> Iterator[Staging]:
         collection.refresh()  # finishes a killed import that had been committed
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        writer = ThreadPoolExecutor(_WRITERS)
         try:
-            yield Staging(home, backup_name, writer)
+            yield Staging(home, backup_name)
         finally:
-            writer.shutdown(cancel_futures=True)
             with suppress(sqlite3.Error):
                 if not journal.is_pending(collection.db):
                     shutil.rmtree(folder, ignore_errors=True)

@@ -18,7 +18,7 @@ from flashnn.practice.statistics.costs import MONTH, costs_of
 from flashnn.practice.statistics.lifetime import lifetime_of
 from flashnn.practice.statistics.period import YEAR, period_of
 from flashnn.store.collection import Collection
-from flashnn.store.database import connect
+from flashnn.store.connecting import connect
 from flashnn.store.topics import scope_of
 from flashnn.system.errors import EXPLAINED, explain
 from flashnn.system.text import inert, plural

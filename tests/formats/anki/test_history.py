@@ -7,6 +7,7 @@ from flashnn.memory.progress import Act, Entry, Phase, Rating
 from flashnn.store import log
 from flashnn.store.cards import list_cards
 from flashnn.store.due import answers_today
+from flashnn.store.replaying import rebuild
 
 DAY = 86400
 LEARN, REVIEW, RELEARN, FILTERED, MANUAL, RESCHEDULED = range(6)
@@ -24,7 +25,7 @@ def progress(collection):
 
 def assert_progress_is_the_replay(collection):
     stored = progress(collection)
-    log.rebuild(collection.db)
+    rebuild(collection.db)
     assert [pytest.approx(card) for card in progress(collection)] == stored
 
 

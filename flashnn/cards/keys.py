@@ -1,0 +1,70 @@
+"""The numbers that name a card. They come from its deck and its text, so every home finds the same.
+
+A note has a *uid*, and each of its cards a *slot*. Those that it had at first are the id that users
+see. Those that its text has now make the *key* by which the log names it.
+"""
+
+from collections.abc import Sequence
+from hashlib import blake2b
+from typing import NamedTuple
+
+from flashnn.cards.card import Card, Kind
+from flashnn.cards.note import Note
+from flashnn.cards.siblings import hidden_text
+
+IMPORTED = "anki-"  # starts the id of a note that is the same note in any deck
+_UIDS = 2**62
+_HASHED_SLOTS = range(3, 1_000_000)
+
+
+class Outline(NamedTuple):
+    """All that the index keeps of a note besides its text."""
+
+    digest: int
+    in_any_deck: bool  # otherwise its deck's name is part of its uid
+    cards: tuple[tuple[int, str, int], ...]  # the slot, kind and gap of each
+
+    def uid(self, deck_digest: int) -> int:
+        return self.digest if self.in_any_deck else (self.digest + deck_digest) % _UIDS
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest()) >> 2
+
+
+def name_of(note: Note, builtin: bool) -> str:
+    """Its explicit id. A user's ids cannot meet the built-in ones except by `replaces`."""
+    builtin_id = note.id if builtin else note.replaces
+    return f"built-in\n{builtin_id}" if builtin_id else note.id
+
+
+def sibling_number(card: Card) -> int:
+    """As Anki counts a note's cards."""
+    return card.gap or 1 + (card.kind is Kind.REVERSED)
+
+
+def outline_of(cards: Sequence[Card], builtin: bool = False) -> Outline:
+    note = cards[0].note
+    name = name_of(note, builtin)
+    # These sources keep their ids and their cards' numbers for good. A user may renumber gaps.
+    is_fixed = bool(name) and (builtin or name.startswith(IMPORTED))
+    if is_fixed or (len(cards) == 1 and not cards[0].gap):
+        slots = list(map(sibling_number, cards))
+    else:
+        slots = _slots_by_text(cards)
+    rows = tuple([(slot, card.kind, card.gap) for slot, card in zip(slots, cards, strict=True)])
+    return Outline(digest(name or f"{note.question}\0{note.answer}"), is_fixed, rows)
+
+
+def key_of(uid: int, slot: int) -> int:
+    return uid + (slot << 32)
+
+
+def _slots_by_text(cards: Sequence[Card]) -> list[int]:
+    slots: dict[int, None] = {}
+    for card in cards:
+        slot = _HASHED_SLOTS[digest(hidden_text(card) or card.front) % len(_HASHED_SLOTS)]
+        while slot in slots:  # two gaps hide the same words
+            slot += 1
+        slots[slot] = None
+    return list(slots)

@@ -1,0 +1,1 @@
+"""The SQLite file inside an Anki package."""

@@ -1,0 +1,77 @@
+"""What an export for Anki reads."""
+
+import sqlite3
+from datetime import date
+from typing import Any, NamedTuple
+
+lazy from sqlalchemy import func, select
+
+from flashnn.memory.progress import Act, Entry, Progress
+from flashnn.store.arrays import arrays_of
+from flashnn.store.query import Query
+lazy from flashnn.store.schema import (
+    among,
+    as_lists,
+    card_keys,
+    cards,
+    given,
+    is_present,
+    log,
+    notes,
+    stands,
+    unindexed,
+)
+
+
+class Outgoing(NamedTuple):
+    id: int
+    note_id: int
+    kind: str
+    gap: int
+    line: int
+    progress: Progress
+
+
+_FIELDS = ("at", "day", "act", "rating", "duration", "phase_before", "due_day", "due_at")
+_ENTRIES = Query(
+    lambda: as_lists(card_keys.c.card_id, *log.c[_FIELDS]).where(
+        log.c.act.in_((Act.ANSWER, Act.RESET)),
+        stands,
+        card_keys.c.key == unindexed(log.c.card),
+        unindexed(card_keys.c.card_id).in_(
+            select(cards.c.id).where(cards.c.deck_id.in_(among("decks")), is_present)
+        ),
+    )
+)
+_FIRST_DUE = Query(lambda: select(func.min(cards.c.due_day)).where(cards.c.phase > 0, is_present))
+_CARDS = Query(
+    lambda: select(*cards.c[*Outgoing._fields[:-1], *Progress._fields]).where(
+        cards.c.deck_id == given("deck"), is_present
+    )
+)
+_NOTES = Query(
+    lambda: (
+        select(notes.c.id, notes.c.uid, notes.c.source, cards.c.kind)
+        .where(cards.c.deck_id == given("deck"), is_present, notes.c.id == cards.c.note_id)
+        .group_by(notes.c.id)
+    )
+)
+
+
+def cards_in(db: sqlite3.Connection, deck_id: int) -> list[Outgoing]:
+    return [Outgoing._make((*row[:5], Progress._make(row[5:]))) for row in _CARDS(db, deck=deck_id)]
+
+
+def notes_in(db: sqlite3.Connection, deck_id: int) -> list[tuple[int, int, str, str]]:
+    """The id, uid, section and kind of each."""
+    return _NOTES(db, deck=deck_id).fetchall()
+
+
+def first_due_day(db: sqlite3.Connection) -> int:
+    return _FIRST_DUE.value(db) or date.max.toordinal()
+
+
+def answers_and_resets(db: sqlite3.Connection, deck_ids: list[int]) -> Any:
+    """In time order, as an Entry of arrays. It has no `phase`, `step` or `interval`."""
+    columns: Any = arrays_of(_ENTRIES(db, decks=deck_ids))
+    return Entry(**dict(zip(("card_id", *_FIELDS), columns, strict=True)))
