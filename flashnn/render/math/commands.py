@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import groupby
 
 from flashnn.render.math.letters import ACCENTS, in_font
+from flashnn.render.math.parser import Parser, Reader
 from flashnn.render.math.symbols import SPACE, WIDE_SPACE, atom_for
 from flashnn.render.math.tree import (
     Accent,
@@ -27,10 +28,8 @@ from flashnn.render.math.tree import (
     kind_of,
     text_of,
 )
-lazy from flashnn.render.math.parser import Parser
 
-_Reader = Callable[["Parser", str], Node | None]
-READERS: dict[str, _Reader] = {}
+READERS: dict[str, Reader] = {}
 
 _FONTS = {
     "\\" + name: font
@@ -61,8 +60,8 @@ _ENVIRONMENTS = {
 }
 
 
-def _reads(names: str) -> Callable[[_Reader], _Reader]:
-    def register(reader: _Reader) -> _Reader:
+def _reads(names: str) -> Callable[[Reader], Reader]:
+    def register(reader: Reader) -> Reader:
         READERS.update({"\\" + name: reader for name in names.split()})
         return reader
 

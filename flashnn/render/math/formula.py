@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 
 from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
+from flashnn.render.math.commands import READERS
 from flashnn.render.math.line import grid_lines, line
 from flashnn.render.math.parser import parse
 from flashnn.render.math.tree import Grid, Row, Unsupported
@@ -46,7 +47,7 @@ def source(latex: str) -> str:
 def _tree(latex: str) -> Row:
     if len(latex) > MAX_LENGTH:
         raise Unsupported("too long")
-    return parse(latex)
+    return parse(latex, READERS)
 
 
 def _finished(rows: list[str], latex: str) -> list[str]:

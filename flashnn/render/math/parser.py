@@ -1,9 +1,9 @@
 """Reads the grammar of LaTeX math: rows, arguments, scripts and brackets."""
 
 import re
+from collections.abc import Callable, Mapping
 
 from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
-from flashnn.render.math import commands
 from flashnn.render.math.letters import in_font
 from flashnn.render.math.symbols import FUNCTIONS, atom_for
 from flashnn.render.math.tokens import END, Tokens, is_blank
@@ -33,9 +33,11 @@ _LETTERS = re.compile(r"[a-zA-Z]+")
 _NAME = re.compile(r"[a-zA-Z][a-zA-Z0-9]*(?:-[a-zA-Z]{2,})*")
 _EXPECTS_OPERAND = (Kind.BINARY, Kind.RELATION, Kind.COMMA, Kind.OPEN, Kind.LARGE, Kind.SLASH)
 
+type Reader = Callable[[Parser, str], Node | None]  # reads the arguments of the command it is given
 
-def parse(latex: str) -> Row:
-    parser = Parser(Tokens(latex))
+
+def parse(latex: str, readers: Mapping[str, Reader]) -> Row:
+    parser = Parser(Tokens(latex), readers)
     rows = parser.rows()
     if parser.tokens.peek() != END:
         raise Unsupported(f"a stray {parser.tokens.peek()}")
@@ -45,8 +47,9 @@ def parse(latex: str) -> Row:
 
 
 class Parser:
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: Tokens, readers: Mapping[str, Reader]) -> None:
         self.tokens = tokens
+        self.readers = readers
         self.font = ""
         self.depth = 0
 
@@ -149,8 +152,8 @@ class Parser:
             items = self.row()
             tokens.expect("}")
             node = Atom(",") if items == [atom_for(",")] else Group(items)
-        elif token in commands.READERS:
-            node = commands.READERS[tokens.take()](self, token)
+        elif token in self.readers:
+            node = self.readers[tokens.take()](self, token)
         else:
             atom = (None if single else self._run()) or atom_for(tokens.take())
             node = (
