@@ -3,30 +3,17 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
 
 from flashnn.cards.fences import find_fences
 from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN
 from flashnn.cards.note import CardError
+from flashnn.cards.scanner import scan
 
 MAX_GAPS = 1000
 MAX_NESTING = 20
 
-_INLINE = re.compile(
-    r"(?P<code>(?<!`)(?P<ticks>`++)(?:(?!\n\n).)+?(?<!`)(?P=ticks)(?!`))"
-    r"|(?P<math>\$\$.+?\$\$"
-    r"|\$(?!\s)(?:\\.|[^$\\\n])++(?<!\s)\$(?!\d)"
-    r"|\\\((?:\\[^()]|[^\\])*+\\\)"
-    r"|\\\[(?:\\[^][]|[^\\])*+\\\])"
-    r"|\\.",
-    re.DOTALL,
-)
 _MAY_BE_INLINE = re.compile(r"[`$\\]").search  # many times quicker than a search for one
-_TOKEN = re.compile(
-    r"\{(?:\{[cC](?P<number>\d{1,6})::"
-    r"(?:(?P<only_words>\s*+[^\\{}:]++)\}\})?)?"  # most gaps are then one token
-    r"|\\[\\{}:]|\}|::"
-)
+_TOKEN = re.compile(r"\{(?:\{[cC](?P<number>\d{1,6})::)?|\\[\\{}:]|\}|::")
 _PLAIN_OPENER = re.compile(r"\{\{(?!\{[cC]\d+::)")
 
 
@@ -93,22 +80,16 @@ def stretches(text: str) -> Iterator[tuple[int, int, str]]:
     """The whole text, cut into "code", "math" and prose ("")."""
     done = 0
     for fence_start, fence_end in [*find_fences(text).closed, (len(text), len(text))]:
-        sign = _MAY_BE_INLINE(text, done, fence_start)
-        for found in _INLINE.finditer(text, sign.start(), fence_start) if sign else ():
-            if found["code"] or (found["math"] and _could_be_formula(found[0])):
-                yield done, found.start(), ""
-                yield found.start(), found.end(), "code" if found["code"] else "math"
-                done = found.end()
+        start, prose = done, text[done:fence_start]
+        for span, formula in scan(prose) if _MAY_BE_INLINE(prose) else ():
+            if formula or span["code"]:
+                yield done, start + span.start(), ""
+                done = start + span.end()
+                yield start + span.start(), done, "math" if formula else "code"
         yield done, fence_start, ""
         if fence_end > fence_start:
             yield fence_start, fence_end, "code"
         done = fence_end
-
-
-def _could_be_formula(text: str) -> bool:
-    """Not so the text between the dollars of `{{$HOME}} and {{$PATH}}`."""
-    steps = ({"{": 1, "}": -1}.get(brace, 0) for brace in re.findall(r"\\.|[{}]", text))
-    return all(depth >= 0 for depth in accumulate(steps))
 
 
 @dataclass
@@ -133,15 +114,11 @@ class _Parser:
             if at < self.copied:
                 continue
             if token["number"]:
-                gap = self._begin(at, token.end(), int(token["number"]))
-                if words := token["only_words"]:
-                    gap.parts.append(words)
-                else:
-                    self.open.append(_OpenGap(gap, stretch))
+                self._begin(at, token.end(), int(token["number"]), stretch)
             elif self.open and self.open[-1].stretch == stretch:
                 self._read_inside(token[0], at, self.open[-1])
             elif not self.open and stretch is None and _PLAIN_OPENER.match(self.text, at):
-                self.open.append(_OpenGap(self._begin(at, at + 2, 0), stretch))
+                self._begin(at, at + 2, 0, stretch)
 
     def finish(self) -> Parts:
         if self.open:
@@ -166,14 +143,14 @@ class _Parser:
             if not inner.gap.text.strip():
                 raise CardError("a gap is empty")
 
-    def _begin(self, at: int, end: int, number: int) -> Gap:
+    def _begin(self, at: int, end: int, number: int, stretch: int | None) -> None:
         if len(self.open) >= MAX_NESTING:
             raise CardError(f"gaps are nested more than {MAX_NESTING} deep")
         self._copy(at, end - at)
         gap = Gap(number, [])
         self._target().append(gap)
         self.gaps.append(gap)
-        return gap
+        self.open.append(_OpenGap(gap, stretch))
 
     def _copy(self, until: int, skip: int) -> None:
         if until > self.copied:
