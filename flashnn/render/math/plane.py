@@ -144,12 +144,7 @@ def _scripts(node: Scripts) -> Box:
     if not grouping.takes_scripts(node.base, above=not node.below):
         base = _bracketed("(", base, ")")
     if text_of(core) == "∫":
-        base = Box(["⌠", "⎮", "⌡"], 1, 1)
-        base = (
-            base._replace(rows=[marked(row) for row in base.rows])
-            if core is not node.base
-            else base
-        )
+        base = Box([row if core is node.base else marked(row) for row in "⌠⎮⌡"], 1, 1)
     low, high = script_text("_", node.below), script_text("^", node.above)
     if base.height > 1:
         # Full-size text level with a row of the base would be read as part of that row.
