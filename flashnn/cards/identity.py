@@ -1,17 +1,16 @@
 """Pairs the notes that went missing with those that appeared, so that an edit keeps history."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from heapq import nlargest
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-
 from flashnn.cards.card import Card
-from flashnn.cards.likeness import Sides, is_edit, sides_of, similarity
+from flashnn.cards.likeness import Sides, is_edit, key_words, sides_of, similarity
 
-# With too many changed notes to compare all pairs, each is compared with those around its place.
-COMPARISONS = 2_000_000
-NEIGHBOURS = 60
+_COMMON = 60  # a clue that more lost notes than this share leads nowhere
+_ENOUGH = 10  # lost notes to look at, for each that appeared
+_JUDGED = 3  # of those, the closest that are judged word by word
 _UNIQUE_ID_LENGTH = 8  # shorter ids, such as 1, 2, 3, recur in unrelated decks
 
 
@@ -24,7 +23,10 @@ class Sighting(NamedTuple):
 
 
 def match_notes(missing: Sequence[Sighting], appeared: Sequence[Sighting]) -> dict[int, int]:
-    """For each index in `appeared` that is an old note, its index in `missing`."""
+    """For each index in `appeared` that is an old note, its index in `missing`.
+
+    Both are what one scan lost and gained. In doubt a note is left unpaired.
+    """
     return _Matcher(missing, appeared).run() if missing and appeared else {}
 
 
@@ -38,11 +40,12 @@ class _Matcher:
     def run(self) -> dict[int, int]:
         self._pair_equal(lambda seen, _: seen.name and (seen.name, seen.deck))
         self._pair_equal(lambda seen, _: len(seen.name) >= _UNIQUE_ID_LENGTH and seen.name)
-        self._pair_equal(lambda seen, sides: (seen.card.note, seen.deck))
+        self._pair_equal(lambda seen, _: (seen.card.note, seen.deck))
         self._pair_equal(lambda seen, sides: (sides.question, sides.answer, seen.deck))
         self._pair_equal(lambda _, sides: (sides.question, sides.answer))
-        if self.old and self.new:
-            self._pair_edited()
+        self._pair_edited(renamed=set())
+        if renamed := self._renamed():
+            self._pair_edited(renamed)
         return self.pairs
 
     def _pair(self, new: int, old: int) -> None:
@@ -50,65 +53,70 @@ class _Matcher:
         del self.new[new], self.old[old]
 
     def _pair_equal(self, key: Callable[[Sighting, Sides], Hashable]) -> None:
-        waiting = _grouped((key(self.missing[i], self.old[i]), i) for i in reversed(self.old))
+        waiting = defaultdict(list)
+        for old, sides in reversed(self.old.items()):
+            waiting[key(self.missing[old], sides)].append(old)
         for new, sides in list(self.new.items()):
-            if olds := waiting.get(key(self.appeared[new], sides)):
-                self._pair(new, olds.pop())
+            if (found := key(self.appeared[new], sides)) and waiting.get(found):
+                self._pair(new, waiting[found].pop())
 
-    def _pair_edited(self) -> None:
-        former = self._former_decks()
-        answers = Counter(sides.answer for sides in (*self.old.values(), *self.new.values()))
+    def _pair_edited(self, renamed: set[tuple[int, int]]) -> None:
+        uses = Counter(
+            side for sides in (*self.old.values(), *self.new.values()) for side in _halves(sides)
+        )
         edits = []
-        for new, old in set(self._candidates(former)):
-            before, after = self.old[old], self.new[new]
-            was, now = self.missing[old], self.appeared[new]
+        for closeness, new, after, old in self._candidates():
+            was, now, before = self.missing[old], self.appeared[new], self.old[old]
             if was.name and now.name and similarity(before.question, after.question) < 90:
                 continue
-            same_deck = was.deck in (now.deck, former.get(now.deck))
-            shared = answers[after.answer] > 2
-            if is_edit(before, after, same_deck=same_deck, answer_is_shared=shared):
-                score = similarity(before.question, after.question)
-                score += similarity(before.answer, after.answer) + same_deck
-                edits.append((-score, new, old))
+            same_deck = was.deck == now.deck or (was.deck, now.deck) in renamed
+            shared = any(uses[side] > 2 for side in _halves(before) & _halves(after))
+            if is_edit(before, after, same_deck=same_deck, shared=shared):
+                edits.append((-closeness - same_deck, new, old))
         for _, new, old in sorted(edits):
             if new in self.new and old in self.old:
                 self._pair(new, old)
 
-    def _former_decks(self) -> dict[int, int]:
-        """The deck that most of each deck's moved notes came from: its name before a rename."""
+    def _renamed(self) -> set[tuple[int, int]]:
+        """Each old and new deck where most of what the one lost went to the other."""
+        lost = Counter(seen.deck for seen in self.missing)
         moves = Counter(
-            (self.appeared[n].deck, self.missing[o].deck) for n, o in self.pairs.items()
+            (self.missing[old].deck, self.appeared[new].deck) for new, old in self.pairs.items()
         )
-        return {now: was for (now, was), _ in reversed(moves.most_common()) if now != was}
+        return {(was, now) for (was, now), n in moves.items() if was != now and 2 * n > lost[was]}
 
-    def _candidates(self, former: dict[int, int]) -> Iterator[tuple[int, int]]:
-        for side in ("question", "answer", "outline"):
-            alike = _grouped((getattr(sides, side), i) for i, sides in self.old.items())
-            for new, sides in self.new.items():
-                yield from ((new, old) for old in alike.get(getattr(sides, side), [])[:NEIGHBOURS])
-        texts = {i: _opening(sides) for i, sides in self.old.items()}
-        reach = max(COMPARISONS // len(self.new) // 2, NEIGHBOURS)
-        old_by_deck = _grouped(((self.missing[i].deck,), i) for i in self.old)
-        for deck, news in _grouped(((self.appeared[i].deck,), i) for i in self.new).items():
-            olds = old_by_deck.get(deck, []) + old_by_deck.get((former.get(deck[0], -1),), [])
-            if len(texts) <= reach:
-                olds = list(texts)  # so few that a move to another deck can be followed too
-            for place, new in enumerate(news):
-                start = max(0, place * len(olds) // len(news) - reach)
-                near = {old: texts[old] for old in olds[start : start + 2 * reach]}
-                closest = process.extract(
-                    _opening(self.new[new]), near, scorer=fuzz.ratio, limit=3, score_cutoff=70
-                )
-                yield from ((new, old) for _, _, old in closest)
+    def _candidates(self) -> Iterator[tuple[float, int, Sides, int]]:
+        """For each new note, the closest of the lost notes that share its rarest clues."""
+        index = defaultdict(list)
+        for old, sides in self.old.items():
+            for clue in _clues(sides, self.missing[old].deck):
+                index[clue].append(old)
+        for new, sides in self.new.items():
+            card, deck, _ = self.appeared[new]
+            turned = sides._replace(question=sides.answer, answer=sides.question)
+            for after in (sides, turned) if card.note.reverse else (sides,):
+                near: set[int] = set()
+                for olds in sorted(filter(None, map(index.get, _clues(after, deck))), key=len):
+                    if len(olds) > _COMMON or len(near) >= _ENOUGH:
+                        break
+                    near.update(olds)
+                scored = [(_closeness(self.old[old], after), new, after, old) for old in near]
+                yield from nlargest(_JUDGED, scored)
 
 
-def _opening(sides: Sides) -> str:
-    return f"{sides.question[:100]} {sides.answer[:100]}"
+def _halves(sides: Sides) -> set[tuple[str, str]]:
+    return {("question", sides.question), ("answer", sides.answer)}
 
 
-def _grouped[K](keyed: Iterable[tuple[K, int]]) -> dict[K, list[int]]:
-    groups = defaultdict(list)
-    for key, index in keyed:
-        if key:
-            groups[key].append(index)
-    return groups
+def _clues(sides: Sides, deck: int) -> list[Hashable]:
+    """What a note may still share with its former self: a side, a word, its deck."""
+    asked, answered = (key_words(side[:500]) for side in (sides.question, sides.answer))
+    numbers = [word for word in asked if word.isdigit()]
+    words = dict.fromkeys([*asked, *(f" {word}" for word in answered)])
+    return [*sorted(_halves(sides)), tuple(asked), (deck, *numbers), deck, *words]
+
+
+def _closeness(old: Sides, new: Sides) -> float:
+    """A side that is just the same counts for more than two that are alike."""
+    scores = similarity(old.question, new.question), similarity(old.answer, new.answer)
+    return sum(scores) + 50 * (100 in scores)

@@ -1,38 +1,74 @@
-"""Whether one note is an edit of another. A wrong yes is worse than a wrong no."""
+"""Whether one note is an edit of another. A wrong yes is worse than a wrong no.
+
+Each side's change gets a grade. A note stays itself while one side holds still enough to vouch
+for the other. A look-alike changes both, or trades a number, sign or name in its question.
+"""
 
 import re
+from collections import Counter
+from enum import IntEnum, auto
+from itertools import product
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel, Postfix, Prefix
 
 from flashnn.cards import gaps, lists
 from flashnn.cards.card import Card, Kind, cloze_of
 
 COMPARED_CHARACTERS = 2000
+_COMPARED_WORDS = 25  # of those that a side lost, and of those that it gained
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+|[-+*/^=<>\u2190-\u22ff]")
-_PICTURE = re.compile(r"!\[[^\][]*\]\((?:[^()]*/)?([^()/]*)\)")
-_NEGATIONS = frozenset({"not", "no", "never", "without", "cannot", "except", "t"})
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])([^*_]+)\1(?![\w*])")
+_LAYOUT = re.compile(r"[`$]|\\[][()]|(?<=\n)[ \t]*[-*+>] |(?<=\w)[.?:]\Z")
+_STOPS = r"][.,;:!?¿¡'\"‘’“”(){}\\—、。？"
+_WORD = re.compile(
+    rf"""(?<!\w)[-−]\d+                      # a negative number
+    | [^\W_\u3040-\u9fff]+
+    | (?!(?<=[^\W\d]{{2}})-[^\W\d]{{2}})[^{_STOPS}\s_]  # a sign or CJK character, but no hyphen
+    | (?<!\S)[{_STOPS}]++(?!\S)              # punctuation that stands by itself
+    """,
+    re.VERBOSE,
+)
+_MARK = re.compile(
+    r".*\d.*|[IVXLC]+|[ivx]+|[^\u3040-\u9fff]|\W\W+"
+    r"|(?i:(?:sin|cos|tan)h?|(?:max|min)(?:imum)?|left|right|upper|lower|first|second|third|last"
+    r"|before|after|positive|negative|north|south|east|west|largest|smallest|highest|lowest)"
+)
+_NEGATIONS = frozenset({"not", "no", "non", "never", "without", "cannot", "except", "t"})
+_NAME = re.compile(r"(?<=[\w,] )[A-Z]\w+")
 _FILLER = frozenset(
     re.findall(
         r"\w+",
-        "a an the of in on at to for by with as and or is are was were be do does did it its s "
-        "this that these those what which how why name give state explain describe define tell "
-        "me we you one us say mean means meant called please briefly exactly",
+        "a an the of is are was were be do does did it its s "
+        "this that these those what which name give state explain describe define tell "
+        "me we you us say mean means meant called please briefly exactly",
     )
 )
 _STOCK_ANSWERS = frozenset({"yes", "no", "true", "false", "none", "both", "neither", "all"})
 
 
+class Change(IntEnum):
+    """How far one side of a note has moved."""
+
+    NONE = auto()  # or only its formatting
+    TYPO = auto()  # case, punctuation, or letters that were swapped, doubled or left out
+    SLIP = auto()  # one letter in a way that often makes another word: alkane, alkene
+    FILLER = auto()  # small words: "What is" for "Define"
+    DETAIL = auto()  # key words were only added, or only dropped
+    WORDING = auto()
+    TRADE = auto()  # a key word or two gave way to others
+    FACT = auto()  # another number, sign, name or prefix, or a negation
+
+
 class Sides(NamedTuple):
-    """A note as it is compared. A cloze note's question is its whole text, filled in."""
+    """A note as it is compared. A cloze note asks with its outline, and its gaps answer."""
 
     kind: Kind
     question: str
     answer: str
-    outline: str = ""  # a cloze note's text with its gaps left out
     remark: str = ""  # the explanation after gaps or options
+    filled: str = ""  # a cloze note's whole text
 
 
 def sides_of(card: Card) -> Sides:
@@ -41,14 +77,153 @@ def sides_of(card: Card) -> Sides:
         parts, extra = cloze_of(note)
         hidden = "\n".join(_tidy(gap.text) for gap in gaps.all_gaps(parts))
         filled, outline = gaps.fill(parts, lambda _: None), gaps.fill(parts, lambda _: "_")
-        return Sides(card.kind, _tidy(filled), hidden, _tidy(outline), _tidy(extra))
+        return Sides(card.kind, _tidy(outline), hidden, _tidy(extra), _tidy(filled))
     if card.kind is Kind.CHOICE:
-        choice = lists.parse_choice(note)
-        options = " ".join(sorted(option.text for option in choice.options))
-        return Sides(
-            card.kind, _tidy(choice.stem), _tidy(options), remark=_tidy(choice.explanation)
-        )
+        stem, options, explanation = lists.parse_choice(note)
+        ticked = " ".join(sorted(f"{'✓' * option.right} {option.text}" for option in options))
+        remark = " ".join([*sorted(option.why for option in options), explanation]).strip()
+        return Sides(card.kind, _tidy(stem), _tidy(ticked), _tidy(remark))
     return Sides(card.kind, _tidy(note.question), _tidy(note.answer or note.exercise))
+
+
+def is_edit(old: Sides, new: Sides, *, same_deck: bool, shared: bool) -> bool:
+    """With `shared`, other changed notes have the side that these two have in common."""
+    if old.filled and old.filled == new.filled and old.remark == new.remark:
+        return True  # wherever the gaps are now
+    asked, answered = change(old.question, new.question), change(old.answer, new.answer)
+    # The explanation is a side too, unless the question alone names the card.
+    explained = old.remark and new.remark and (old.filled or asked is not Change.NONE)
+    if explained and change(old.remark, new.remark) > Change.DETAIL:
+        return max(asked, answered) <= Change.TYPO
+    if old.filled and new.filled and change(old.filled, new.filled) <= Change.TYPO:
+        asked, answered = min(asked, Change.TYPO), min(answered, Change.TYPO)
+    if asked is Change.NONE:
+        if same_deck and not shared and _stands_alone(old, new):
+            return True
+        # In another deck the question may well be answered in another language.
+        telling = _is_distinctive(old.answer) and answered is not Change.SLIP
+        return answered <= Change.DETAIL and (same_deck or telling)
+    if answered is Change.NONE:
+        return _answer_vouches(old, new, asked, same_deck=same_deck, shared=shared)
+    may_have_moved = _is_distinctive(old.question) and _is_distinctive(old.answer)
+    return (same_deck or may_have_moved) and _both_changed_lightly(old, new, asked, answered)
+
+
+def _stands_alone(old: Sides, new: Sides) -> bool:
+    """Whether the question names its card, so that any other answer is a correction."""
+    subject = len(key_words(old.question))
+    if old.filled and new.filled:
+        before, after = old.answer.split("\n"), new.answer.split("\n")
+        return subject >= 2 and (len(before) == 1 or 2 * len({*before} & {*after}) >= len(before))
+    return subject > 2 or Kind.CHOICE not in (old.kind, new.kind)  # not "Which is true?"
+
+
+def _answer_vouches(
+    old: Sides, new: Sides, asked: Change, *, same_deck: bool, shared: bool
+) -> bool:
+    """Whether an answer that is just the same makes up for the change in its question."""
+    fewer, more = sorted(({*key_words(old.question)}, {*key_words(new.question)}), key=len)
+    if asked <= Change.FILLER:
+        return same_deck or asked is Change.TYPO or len(fewer) > 1
+    alike = similarity(old.question, new.question)
+    other_subject = asked is Change.TRADE and fewer.isdisjoint(more) and alike >= 60
+    if other_subject or (asked is Change.FACT and alike >= 75):
+        return False
+    if _is_distinctive(old.answer) and not shared:
+        # One set of options can serve many questions.
+        return alike >= 55 or (same_deck and old.kind is not Kind.CHOICE)
+    if same_deck and alike >= 60 and _keeps_own_remark(old, new):
+        return True
+    if asked is Change.FACT or not fewer:
+        return False
+    if asked is Change.DETAIL or fewer <= more:
+        return True
+    if asked is Change.TRADE:
+        return False  # "Which language is spoken in Peru?" has the answer that Chile's has
+    answer = old.answer.casefold()
+    stock = shared or answer in _STOCK_ANSWERS or not re.search(r"[^\W\d].", answer)
+    return not stock and len(fewer) >= 5 and len(fewer & more) >= 0.65 * len(fewer)
+
+
+def _keeps_own_remark(old: Sides, new: Sides) -> bool:
+    """Whether both have an explanation that is about this card, and not a stock one."""
+    cited = {*key_words(old.remark)} & {*key_words(old.filled or old.question)}
+    return bool(new.remark) and _is_distinctive(old.remark) and any(len(w) > 3 for w in cited)
+
+
+def _both_changed_lightly(old: Sides, new: Sides, asked: Change, answered: Change) -> bool:
+    if len(old.question + old.answer + old.remark) < 20 or Change.FACT in (asked, answered):
+        return False  # a short `gato, cat` cannot be told from `pato, bat`
+    if asked is answered is Change.SLIP:
+        # Two typos are seldom the same one, as it is from "abducts, abductor" to "adducts".
+        return _letters(old.question, new.question) != _letters(old.answer, new.answer)
+    if Change.TYPO in (asked, answered) and max(asked, answered) <= Change.FILLER:
+        return True
+    if asked is Change.TYPO and answered is Change.DETAIL:
+        return True
+    if not _is_distinctive(old.answer) or similarity(old.answer, new.answer) < 60:
+        return False
+    same_subject = asked is Change.FILLER or (asked is Change.TYPO and answered < Change.TRADE)
+    if same_subject or answered is Change.TYPO:
+        return similarity(old.question, new.question) >= 55
+    # A cloze is one sentence, so rewording it touches the gaps and the rest alike.
+    reworded = asked is Change.WORDING or (asked is Change.DETAIL and answered < Change.TRADE)
+    return reworded and bool(old.filled) and similarity(old.filled, new.filled) >= 65
+
+
+def _letters(old: str, new: str) -> tuple[set[str], set[str]]:
+    """The letters that went, and those that came."""
+    had, has = Counter(old.casefold()), Counter(new.casefold())
+    return set(had - has), set(has - had)
+
+
+def change(old: str, new: str) -> Change:
+    if old == new:
+        return Change.NONE
+    before, after = _WORD.findall(old), _WORD.findall(new)
+    marks = [[word for word in words if _is_mark(word)] for words in (before, after)]
+    if not _one_within_other(*marks):
+        return Change.FACT
+    before, after = ([word.casefold() for word in words] for words in (before, after))
+    if "".join(before) == "".join(after):
+        return Change.TYPO
+    had, has = Counter(before), Counter(after)
+    lost, gained = list(had - has)[:_COMPARED_WORDS], list(has - had)[:_COMPARED_WORDS]
+    grade, mended = Change.TYPO, {}
+    for was, now in product(lost, gained):
+        if was not in mended and (slip := _slip(was, now)):
+            grade, mended[was] = max(grade, slip), now
+    before, after = ([mended.get(word, word) for word in words] for words in (before, after))
+    if grade is Change.FACT or _NEGATIONS.isdisjoint(before) != _NEGATIONS.isdisjoint(after):
+        return Change.FACT
+    if before == after:
+        return grade if len(mended) <= 1 + len(before) // 4 else Change.TRADE
+    before, after = ([word for word in words if word not in _FILLER] for words in (before, after))
+    if before and after and _one_within_other(before, after):
+        return Change.FILLER if before == after and grade is Change.TYPO else Change.DETAIL
+    gone, come = Counter(before) - Counter(after), Counter(after) - Counter(before)
+    if _names(old) & gone.keys() and _names(new) & come.keys():
+        return Change.FACT
+    ends = Prefix.similarity(before, after) + Postfix.similarity(before, after)
+    in_one_place = max(len(before), len(after)) - ends <= 2
+    one_for_one = len(before) == len(after) and len(gone) <= 2
+    return Change.TRADE if in_one_place or one_for_one else Change.WORDING
+
+
+def _slip(old: str, new: str) -> Change | None:
+    """The grade of a change from one word to another, if they are nearly the same."""
+    shorter, longer = sorted((old, new), key=len)
+    if len(longer) < 3 or not longer.isalpha():
+        return None
+    one_letter = OSA.distance(old, new, score_cutoff=1) == 1
+    if one_letter and set(old) == set(new) and (len(old) != len(new) or sorted(old) == sorted(new)):
+        return Change.TYPO
+    if not one_letter or old[0] != new[0]:
+        # One stem under two prefixes, as in hypertonic and hypotonic, often makes opposites.
+        if Postfix.similarity(old, new) >= max(5, len(longer) - 6):
+            return Change.FACT
+        return Change.SLIP if one_letter else None
+    return Change.SLIP if len(old) == len(new) or shorter == longer[:-1] else Change.TYPO
 
 
 def similarity(old: str, new: str) -> float:
@@ -56,113 +231,27 @@ def similarity(old: str, new: str) -> float:
     return fuzz.ratio(old[:COMPARED_CHARACTERS], new[:COMPARED_CHARACTERS])
 
 
-def is_edit(old: Sides, new: Sides, *, same_deck: bool, answer_is_shared: bool) -> bool:
-    if old.question == new.question and not (old.outline and new.outline):
-        return _same_question_suffices(old, new, same_deck)
-    if old.remark and new.remark and not only_typos(old.remark, new.remark):
-        # The explanation is the other side, and it has changed too.
-        return only_typos(old.question, new.question) and only_typos(old.answer, new.answer)
-    if old.question == new.question:
-        return True
-    if old.answer == new.answer:
-        return _same_answer_suffices(old, new, same_deck, answer_is_shared)
-    if same_deck and old.outline and new.outline and _is_reworded_cloze(old, new):
-        return True
-    if len(old.question) + len(old.answer) < 20:
-        return False  # too short to tell `gato, cat` from `pato, bat`
-    if only_typos(old.question, new.question):
-        alike = similarity(old.answer, new.answer) >= 70 and len(_words(old.question)) > 3
-        return alike or only_typos(old.answer, new.answer)
-    return (
-        only_typos(old.answer, new.answer)
-        and _is_distinctive(old.answer)
-        and similarity(old.question, new.question) >= 70
-    )
+def key_words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text.casefold()) if word not in _FILLER]
 
 
-def only_typos(old: str, new: str) -> bool:
-    """Whether the texts differ by no more than slips of one letter, case and punctuation."""
-    before, after = _words(old), _words(new)
-    if len(before) != len(after):
-        return len(old) > 10 and OSA.distance("".join(before), "".join(after), score_cutoff=1) <= 1
-    slips = [(a, b) for a, b in zip(before, after, strict=True) if a != b]
-    return len(slips) <= 1 + len(before) // 6 and all(_is_slip(a, b) for a, b in slips)
+def _is_mark(word: str) -> bool:
+    """A number, numeral, sign, variable or opposite: what no rewording trades for another."""
+    return word not in ("a", "A", "s", "t") and bool(_MARK.fullmatch(word))
 
 
-def _is_reworded_cloze(old: Sides, new: Sides) -> bool:
-    before, after = old.answer.split("\n"), new.answer.split("\n")
-    if old.outline == new.outline and len(_key_words(old.outline)) >= 2:
-        return len(before) == 1 or 2 * len(set(before) & set(after)) >= len(before)
-    if min(similarity(old.question, new.question), similarity(old.answer, new.answer)) < 60:
-        return False
-    if _keeps_own_remark(old, new):
-        return True
-    # A gap of a word or two, reworded, is more likely another fact: encoder for decoder.
-    return (
-        len(_words(old.answer)) >= 5
-        and _decisive_marks(old.answer) == _decisive_marks(new.answer)
-        and similarity(old.outline, new.outline) >= 65
-    )
+def _one_within_other(old: list[str], new: list[str]) -> bool:
+    return Indel.distance(old, new) == abs(len(old) - len(new))
 
 
-def _same_question_suffices(old: Sides, new: Sides, same_deck: bool) -> bool:
-    if similarity(old.answer, new.answer) >= (55 if same_deck else 75):
-        return True
-    if Kind.CHOICE in (old.kind, new.kind):  # "Which is true?" heads many a card
-        return same_deck and len(_key_words(old.question)) > 2
-    return same_deck or Kind.CLOZE in (old.kind, new.kind) or len(_key_words(old.question)) > 3
+def _names(text: str) -> set[str]:
+    return {name.casefold() for name in _NAME.findall(text)}
 
 
-def _same_answer_suffices(old: Sides, new: Sides, same_deck: bool, answer_is_shared: bool) -> bool:
-    if only_typos(old.question, new.question):
-        return True
-    if _PICTURE.findall(old.question) != _PICTURE.findall(new.question) and answer_is_shared:
-        return False
-    if same_deck and _keeps_own_remark(old, new) and similarity(old.question, new.question) >= 60:
-        return True
-    if _is_distinctive(old.answer) and not answer_is_shared:
-        stock_options = old.kind is Kind.CHOICE  # one set of options serves many questions
-        return (same_deck and not stock_options) or similarity(old.question, new.question) >= 55
-    fewer, more = sorted((_key_words(old.question), _key_words(new.question)), key=len)
-    if not fewer or fewer & _NEGATIONS != more & _NEGATIONS:
-        return False
-    kept = sum(word in more or any(_is_slip(word, other) for other in more) for word in fewer)
-    answer = old.answer.casefold().strip(".!$")
-    wordless = len(answer) < 2 or not re.search(r"[^\W\d]", answer)
-    stock = wordless or answer in _STOCK_ANSWERS or (answer_is_shared and bool(old.outline))
-    # One word swapped in "Which language is spoken in Peru?" makes another card.
-    return kept == len(fewer) or (not stock and len(fewer) >= 6 and kept >= 0.65 * len(fewer))
-
-
-def _keeps_own_remark(old: Sides, new: Sides) -> bool:
-    """Whether both have an explanation that is about this card, and not a stock one."""
-    if not new.remark or not _is_distinctive(old.remark):
-        return False
-    return any(len(word) > 3 for word in _key_words(old.remark) & _key_words(old.question))
-
-
-def _decisive_marks(text: str) -> list[str]:
-    """What no rewording changes: numbers, operators such as ∩ and ∪, and a yes or no."""
-    return re.findall(r"(?mi)\d+|[\u2190-\u22ff]|^(?:yes|no|true|false)$", text)
-
-
-def _is_slip(old: str, new: str) -> bool:
-    if re.findall(r"\d", old) != re.findall(r"\d", new) or max(len(old), len(new)) < 2:
-        return False
-    return OSA.distance(old, new, score_cutoff=1) <= 1
-
-
-def _is_distinctive(answer: str) -> bool:
-    return len(answer) >= 20 and len(_words(answer)) >= 4
-
-
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text[:COMPARED_CHARACTERS].casefold())
-
-
-def _key_words(text: str) -> set[str]:
-    return set(_words(text)) - _FILLER
+def _is_distinctive(text: str) -> bool:
+    return len(text) >= 20 and len(_WORD.findall(text[:200])) >= 4
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.split())
+    """Without formatting, and without the stop at its end."""
+    return " ".join(_EMPHASIS.sub(r"\2", _LAYOUT.sub("", text)).split()) or text

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flashnn.cards import gaps
 from flashnn.cards.card import Card, Kind, cloze_of
 from flashnn.cards.note import Note
-lazy from flashnn.cards.likeness import only_typos, similarity
+lazy from flashnn.cards.likeness import Change, change, similarity
 
 CONTEXT = 30  # characters on each side that tell a gap from another with the same text
 _REACH = 30  # a changed gap is compared with this many on each side of its place
@@ -134,6 +134,6 @@ def _score(old: _Place, new: _Place) -> float:
     was, now = old.hidden[:200], new.hidden[:200]
     if was == now or context == 100:
         return 200 + context
-    alike = context >= 70 and (was in now or now in was or only_typos(was, now))
+    alike = context >= 70 and (was in now or now in was or change(was, now) <= Change.SLIP)
     reworded = context >= 40 and was.count(" ") >= 2 and similarity(was, now) >= 55
     return context + similarity(was, now) if alike or reworded else 0
