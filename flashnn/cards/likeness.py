@@ -126,7 +126,7 @@ def _answer_vouches(
     if asked <= Change.FILLER:
         return same_deck or asked is Change.TYPO or len(fewer) > 1
     alike = similarity(old.question, new.question)
-    other_subject = asked is Change.TRADE and fewer.isdisjoint(more) and alike >= 60
+    other_subject = asked is Change.TRADE and fewer and not fewer & more and alike >= 60
     if other_subject or (asked is Change.FACT and alike >= 75):
         return False
     if _is_distinctive(old.answer) and not shared:

@@ -141,6 +141,12 @@ def test_many_similar_notes_are_paired_quickly(opening):
     assert process_time() - start < 4
 
 
+@pytest.mark.parametrize("edited", ["Word {}", "{} word"])
+def test_a_note_of_nothing_but_gaps_gains_a_word(edited):
+    text = " ".join(f"{{{{g{number}}}}}" for number in range(1000))
+    assert match_notes(seen(text), seen(edited.format(text))) == {0: 0}
+
+
 def test_seeded_edits_and_look_alikes_of_the_builtin_decks():
     score = measure(builtin_notes(), seed=2)
     assert score.kept >= 0.99 * score.edited > 100
