@@ -51,6 +51,11 @@ class Home(NamedTuple):
         """While it exists, the whole database is checked before it is used."""
         return self.root / ".damage-seen"
 
+    @property
+    def loss_mark(self) -> Path:
+        """It holds the number of the last backup of a database that went missing."""
+        return self.root / ".database-lost"
+
     def mark_damaged(self) -> None:
         """So that no later command writes to the pages that can still be read."""
         with suppress(OSError):

@@ -67,18 +67,30 @@ class Settings:
 
 
 def load_settings(home: Home) -> Settings:
-    """Validates the file when it has changed: importing pydantic would slow every launch."""
     if not home.config.exists():
         home.decks.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError), home.config.open("x") as file:
             file.write(default_config())
+    return _read_settings(home, keep_memo=True)
+
+
+def peek_settings(home: Home) -> Settings:
+    """It writes nothing, and gives the defaults if the file is missing or wrong."""
+    with suppress(OSError, FlashnnError):
+        return _read_settings(home, keep_memo=False)
+    return Settings()
+
+
+def _read_settings(home: Home, *, keep_memo: bool) -> Settings:
+    """Validates the file when it has changed: importing pydantic would slow every launch."""
     key = __version__ + home.config.read_bytes().hex()
     memo = home.root / ".checked-config"
     with suppress(OSError, ValueError, KeyError, TypeError):
         return Settings(**json.loads(memo.read_bytes())[key])
     values = _checked_values(home.config)
-    with suppress(OSError):
-        write_whole(memo, json.dumps({key: values}).encode())
+    if keep_memo:
+        with suppress(OSError):
+            write_whole(memo, json.dumps({key: values}).encode())
     return Settings(**values)
 
 
