@@ -19,11 +19,10 @@ def is_ordinary_note(deck: Deck, *, had_cards: bool = False) -> bool:
 
     One that `had_cards` stays a deck, so that an edit cannot make the others vanish.
     """
-    body = without_front_matter(deck.text)
-    front_matter = deck.text[: len(deck.text) - len(body)]
-    if stated := _PROPERTY.search(front_matter):
+    if stated := _PROPERTY.search(deck.front_matter):
         return stated[1].lower() == "false"
-    if had_cards or _LISTED_TAG.search(front_matter) or _INLINE_TAG.search(body):
+    body = without_front_matter(deck.text)
+    if had_cards or _LISTED_TAG.search(deck.front_matter) or _INLINE_TAG.search(body):
         return False
     cards = sum(bool(_CARD_SIGN.search(section.source)) for section in deck.sections)
     return 2 * cards <= len(deck.sections)

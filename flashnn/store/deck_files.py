@@ -10,11 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from flashnn.system.files import is_passed_over, is_vault
+from flashnn.system.files import CONFLICT_MARK, PLACEHOLDER, is_passed_over, is_vault, why_skipped
 from flashnn.system.home import Home, bundled
 from flashnn.system.settings import Settings
 
 BUILTIN = "builtin/"
+SKIPPED = "skipped"  # the stamp of a file for which `read_deck` gives only a warning
 # What a repository holds besides its decks.
 _PROJECT_FILES = ("readme", "changelog", "contributing", "license", "code_of_conduct", "security")
 
@@ -41,6 +42,7 @@ def find_deck_files(home: Home, settings: Settings) -> dict[str, DeckFile]:
             doubt = in_vault or (
                 is_listed and name.rpartition("/")[2][:-3].lower() in _PROJECT_FILES
             )
+            doubt = doubt and file.stamp != SKIPPED
             files[prefix + name] = file._replace(may_be_ordinary=True) if doubt else file
     return files
 
@@ -73,28 +75,42 @@ def changes(db: sqlite3.Connection, files: dict[str, DeckFile]) -> set[str]:
     return {key for key, _ in indexed ^ {(key, file.stamp) for key, file in files.items()}}
 
 
-def markdown_files(folder: str, seen: set[str], prefix: str = "") -> Iterator[tuple[str, DeckFile]]:
+def markdown_files(root: str, seen: set[str]) -> Iterator[tuple[str, DeckFile]]:
     """Every `.md` file below the folder, by relative name. Hidden ones are passed over."""
-    real = os.path.realpath(folder)
-    if real in seen or not os.path.isdir(real):  # noqa: PTH112
-        return
-    seen.add(real)
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError:
-        # Read as a deck, the folder gives the error that the user should see.
-        yield prefix.rstrip("/"), DeckFile(folder, "unreadable", prefix.rstrip("/"))
-        return
-    for entry in entries:
-        name = prefix + entry.name
-        if not name.isascii():  # SQLite takes only valid Unicode
-            name = name.encode(errors="backslashreplace").decode()
-        if is_passed_over(entry.name):
+    folders = [("", root, os.path.realpath(root))] if os.path.isdir(root) else []  # noqa: PTH112
+    while folders:  # not by recursion, which deep folders would exhaust
+        prefix, folder, real = folders.pop()
+        if real in seen:
             continue
-        if entry.is_dir():
-            yield from markdown_files(entry.path, seen, f"{name}/")
-        elif name[-3:].lower() == ".md" and (entry.is_file() or entry.is_symlink()):
-            yield name, DeckFile(entry.path, stamp_of(entry), name[:-3])
+        seen.add(real)
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError:
+            # Read as a deck, the folder gives the error that the user should see.
+            yield prefix.rstrip("/"), DeckFile(folder, "unreadable", prefix.rstrip("/"))
+            continue
+        below = []
+        for entry in entries:
+            placeholder = PLACEHOLDER.fullmatch(entry.name)
+            own_name = placeholder[1] if placeholder else entry.name
+            name = prefix + own_name.encode(errors="backslashreplace").decode()  # for SQLite
+            is_deck = name[-3:].lower() == ".md"
+            if is_passed_over(own_name) or (placeholder and not is_deck):
+                continue
+            unusual = placeholder or entry.is_symlink() or CONFLICT_MARK.search(own_name)
+            if unusual and why_skipped(path := Path(folder, own_name)):
+                yield name, DeckFile(str(path), SKIPPED, name[:-3] if is_deck else "")
+            elif Path(entry).is_dir() if unusual else entry.is_dir():
+                below.append((f"{name}/", entry.path, _real_path(entry, real)))
+            elif is_deck and not placeholder and (entry.is_symlink() or entry.is_file()):
+                yield name, DeckFile(entry.path, stamp_of(entry), name[:-3])
+        folders += reversed(below)
+
+
+def _real_path(entry: os.DirEntry[str], real_parent: str) -> str:
+    """Only a link is resolved, since that looks at every folder above it."""
+    is_link = entry.is_symlink() or entry.is_junction()
+    return os.path.realpath(entry) if is_link else str(Path(real_parent, entry.name))
 
 
 def stamp_of(entry: os.DirEntry[str] | Path) -> str:
