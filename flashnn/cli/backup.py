@@ -6,13 +6,17 @@ from pathlib import Path
 import click
 
 from flashnn.cli.output import json_option, print_json, say
-from flashnn.store.backups.archive import Backup
-from flashnn.store.backups.catalog import Reason, free_path, list_backups, reason_of
 from flashnn.system.errors import UsageError
 from flashnn.system.home import Home, find_home
+lazy from flashnn.cli.opening import notice_lost_database
+lazy from flashnn.store.backups.archive import Backup
+lazy from flashnn.store.backups.catalog import Reason, free_path, list_backups, reason_of
 lazy from flashnn.store.backups.making import back_up
+lazy from flashnn.store.backups.pool import gone_from_pool
 lazy from flashnn.store.database import connect
 lazy from flashnn.store.locks import exclusive
+
+NAMED_FILES = 10
 
 list_option = click.option("--list", "listing", is_flag=True, help="List the backups.")
 
@@ -25,21 +29,29 @@ def command(place: str | None, listing: bool, as_json: bool) -> None:
     """Save your progress, decks and settings in one zip file.
 
     It goes to backups/ in the home, beside the automatic ones. Name a file or folder, perhaps on
-    another disk, for a backup that also holds every picture and sound.
+    another disk, for a backup that holds the pictures and sounds itself.
     """
     home, now = find_home(), time.time()
     if listing:
         print_backups(home, as_json)
         return
+    notice_lost_database(home)
     with closing(connect(home)) as db, exclusive(home.backup_lock):
         path = _chosen(place, now) if place else free_path(home.backups, Reason.MANUAL, now)
-        backup = back_up(home, db, path, now, all_media=bool(place))
+        backup = back_up(home, db, path, now, self_contained=bool(place))
     if as_json:
         print_json(described(backup))
         return
     say(f"Saved {backup.contents} in {backup.path}.")
-    if not backup.manifest.has_all_media:
-        say("Pictures and sounds are left out for their size; `flashnn backup FILE` takes them.")
+    say_left_out(backup, [])
+
+
+def say_left_out(backup: Backup, missing: list[str], indent: str = "") -> None:
+    if names := [*missing, *backup.manifest.left_out]:
+        more = f" and {len(names) - NAMED_FILES:,} more" * (len(names) > NAMED_FILES)
+        say(f"{indent}Left out of this backup: {', '.join(names[:NAMED_FILES])}{more}.")
+    elif not backup.manifest.has_all_media:
+        say(f"{indent}Pictures and sounds were left out of this backup.")
 
 
 def _chosen(place: str, now: float) -> Path:
@@ -55,15 +67,16 @@ def _chosen(place: str, now: float) -> Path:
 
 
 def described(backup: Backup) -> dict[str, object]:
+    facts, missing = backup.manifest, gone_from_pool(backup)
     return {
         "name": backup.name,
         "file": str(backup.path),
         "reason": reason_of(backup),
         "bytes": backup.path.stat().st_size,
-        **{
-            key: getattr(backup.manifest, key)
-            for key in ("made", "answers", "decks", "has_progress", "has_all_media")
-        },
+        "made": facts.made.isoformat(),
+        **facts.model_dump(include={"answers", "decks", "has_progress"}),
+        "has_all_media": facts.has_all_media and not missing,
+        "left_out": [*missing, *facts.left_out],
     }
 
 
@@ -76,6 +89,7 @@ def print_backups(home: Home, as_json: bool) -> None:
         for backup in backups:
             size = max(backup.path.stat().st_size / 1e6, 0.1)
             say(f"{backup.name:{width}}  {size:5.1f} MB  {backup.contents}")
+            say_left_out(backup, gone_from_pool(backup), indent="  ")
         say(f"\nThese are in {home.backups}. `flashnn restore NAME` brings one back.")
     else:
         say("There is no backup yet. `flashnn backup` makes one, and so does studying.")

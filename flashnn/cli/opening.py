@@ -10,7 +10,7 @@ from flashnn.store.collection import Collection, open_collection
 from flashnn.store.deck_files import missing_folders, path_of
 from flashnn.store.topics import deck_problems
 from flashnn.system.home import Home, find_home
-lazy from flashnn.store.damage import way_back
+lazy from flashnn.store.backups.damage import note_loss
 
 LISTED_PROBLEMS = 10
 
@@ -18,7 +18,7 @@ LISTED_PROBLEMS = 10
 def opened() -> Collection:
     """The user's collection until the command ends. What is amiss goes to standard error."""
     home, command = find_home(), click.get_current_context()
-    _mention_lost_database(home)
+    notice_lost_database(home)
     collection = open_collection(home)
     command.with_resource(closing(collection.db))
     command.with_resource(backing_up(home, collection.db))
@@ -34,7 +34,6 @@ def opened() -> Collection:
     return collection
 
 
-def _mention_lost_database(home: Home) -> None:
-    lost = not home.database.exists() and home.backups.exists() and not home.restore_plan.exists()
-    if lost and (way_out := way_back(home)):
-        warn(f"{home.database} is missing, so every card starts as new. {way_out}")
+def notice_lost_database(home: Home) -> None:
+    if not home.database.exists() and home.backups.exists() and not home.restore_plan.exists():
+        note_loss(home)

@@ -2,20 +2,20 @@ import time
 
 import click
 
-from flashnn.cli.backup import described, list_option, print_backups
+from flashnn.cli.backup import described, list_option, print_backups, say_left_out
 from flashnn.cli.output import json_option, print_json, say
-from flashnn.store.backups.archive import DECKS
-from flashnn.store.backups.catalog import find_backup
-from flashnn.store.backups.restoring import PARTS, restore
 from flashnn.system.home import find_home
 from flashnn.system.text import plural
+lazy from flashnn.store.backups.archive import DECKS
+lazy from flashnn.store.backups.catalog import find_backup
+lazy from flashnn.store.backups.restoring import restore
+
+PARTS = click.Choice(["progress", "decks", "settings"])
 
 
 @click.command("restore")
 @click.argument("name", required=False, metavar="[NAME|FILE|latest]")
-@click.option(
-    "--only", multiple=True, type=click.Choice(list(PARTS)), help="Leave the rest as it is."
-)
+@click.option("--only", multiple=True, type=PARTS, help="Leave the rest as it is.")
 @list_option
 @json_option
 def command(name: str | None, only: tuple[str, ...], listing: bool, as_json: bool) -> None:
@@ -25,15 +25,16 @@ def command(name: str | None, only: tuple[str, ...], listing: bool, as_json: boo
         print_backups(home, as_json)
         return
     backup = find_backup(home, name)
-    saved, written, removed = restore(home, backup, time.time(), only)
+    saved, (written, removed), missing = restore(home, backup, time.time(), only)
     if as_json:
         both = {"restored": described(backup), "saved": described(saved)}
-        print_json(both | {"written": written, "removed": removed})
+        print_json(both | {"written": written, "removed": removed, "missing": missing})
         return
     what = f"the {' and '.join(only)} of " if only else ""
     say(f"Restored {what}{backup.name}, which holds {backup.contents}.")
     if (changed := sum(name.startswith(DECKS) for name in written)) or removed:
         say(f"In decks/, wrote {plural(changed, 'file')} and removed {len(removed):,}.")
+    say_left_out(backup, missing)
     way_back = (
         f"flashnn restore {saved.name}{'' if saved.manifest.has_progress else ' --only decks'}"
     )

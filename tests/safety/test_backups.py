@@ -86,9 +86,7 @@ def test_the_last_backup_before_a_loss_is_never_rotated_away(home, lost):
 
 
 async def test_a_failed_backup_is_told_of_until_one_succeeds(home, open_home):
-    flashnn(
-        home, "study", typed=answering(1), setup=[set_constant(automatic, "SPARE_BYTES", 2**60)]
-    )
+    flashnn(home, "study", typed=answering(1), setup=[set_constant(making, "SPARE_BYTES", 2**60)])
     notice = "The last automatic backup failed. The disk is nearly full."
     assert notice in flashnn(home, "topics").err
     collection = open_home()
@@ -102,9 +100,7 @@ async def test_a_failed_backup_is_told_of_until_one_succeeds(home, open_home):
 def test_a_backup_moves_a_whole_home_to_another_machine(home, tmp_path):
     (home / "decks/média").mkdir()
     (home / "decks/média/猫.png").write_bytes(b"picture")
-    no_room = [set_constant(making, "MAX_MEDIA_BYTES", 3)]
-    assert "left out" in flashnn(home, "backup", setup=no_room).out
-    saved = flashnn(home, "backup", tmp_path, "--json", setup=no_room).json["file"]
+    saved = flashnn(home, "backup", tmp_path, "--json").json["file"]
     assert flashnn(home, "backup", saved).says("exists already")
     assert flashnn(home, "backup", f"{tmp_path}/unplugged/").says("no folder")
     assert flashnn(other := tmp_path / "other", "restore", saved).status == 0
@@ -220,6 +216,9 @@ def test_a_newer_database_is_refused_by_every_command_and_in_a_backup(home, tmp_
         {"flashnn.db": None},
         {"backup.json": b"[]"},
         {"backup.json": None},
+        {"backup.json": b'{"number": "first"}'},
+        {"media.json": b'{"../outside.png": ["%s", "", 420]}' % (b"0" * 64)},
+        {"media.json": b'{"decks/a.png": ["../../config.toml", "", 420]}'},
     ],
 )
 def test_a_bad_backup_changes_nothing(home, tmp_path, change):

@@ -20,14 +20,16 @@ from flashnn.system.background import start_module
 from flashnn.system.errors import EXPLAINED, FlashnnError, explain
 from flashnn.system.home import Home
 lazy from flashnn.store.backups.catalog import Reason, free_path, rotate
-lazy from flashnn.store.backups.making import back_up
+lazy from flashnn.store.backups.contents import own_files
+lazy from flashnn.store.backups.damage import loss_warning
+lazy from flashnn.store.backups.making import SPARE_BYTES, back_up
 
 GAP_SECONDS = 5 * 60  # so that a script that adds cards one by one does not make a backup for each
 # Many end a session by closing the terminal, so the day's first backup does not wait for the end.
 EARLY_AFTER_SECONDS = 30
 EARLY_GAP_SECONDS = 12 * 3600
 SMALL_DATABASE_BYTES = 4 * 2**20  # copied in about the time that another process takes to start
-SPARE_BYTES = 100 * 2**20  # of the disk, left for answers
+SMALL_DECKS_BYTES = 64 * 2**20
 
 
 @contextmanager
@@ -48,11 +50,12 @@ def backing_up(home: Home, db: sqlite3.Connection) -> Iterator[None]:
 
 
 def last_failure(home: Home) -> str:
-    """A sentence if the latest automatic backup could not be made."""
+    """A sentence if the latest automatic backup could not be made, or the database was lost."""
+    warnings = [loss_warning(home)] if home.loss_mark.exists() else []
     with suppress(OSError):
         if cause := _last_try(home).read_text("utf-8", "replace"):
-            return f"The last automatic backup failed. {cause}"
-    return ""
+            warnings.append(f"The last automatic backup failed. {cause}")
+    return " ".join(filter(None, warnings))
 
 
 def back_up_and_rotate(home: Home, now: float) -> None:
@@ -78,7 +81,8 @@ def _back_up_and_rotate(home: Home, db: sqlite3.Connection, now: float) -> None:
 
 def _start(home: Home, db: sqlite3.Connection) -> None:
     query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
-    if db.execute(query).fetchone()[0] < SMALL_DATABASE_BYTES:
+    sizes = (file.stat().st_size for file in own_files(home)[0].values())
+    if db.execute(query).fetchone()[0] < SMALL_DATABASE_BYTES and sum(sizes) < SMALL_DECKS_BYTES:
         back_up_and_rotate(home, time.time())
     else:
         _last_try(home).touch()

@@ -2,20 +2,25 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import closing
+from collections.abc import Mapping
+from contextlib import closing, suppress
 from datetime import datetime
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
+from shutil import disk_usage
 
-from flashnn.store.backups.archive import CONFIG, DATABASE, Backup, Manifest, is_deck, write_backup
+from flashnn.store.backups import archive, pool
+from flashnn.store.backups.archive import CONFIG, DATABASE, Backup, Manifest, Pooled, is_deck
 from flashnn.store.backups.catalog import list_backups
-from flashnn.store.damage import damage_seen, is_sound
+from flashnn.store.backups.contents import left_out, own_files
+from flashnn.store.backups.damage import damage_seen, is_sound
+from flashnn.store.deck_files import stamp_of
 from flashnn.store.log import count_answers, count_entries
-from flashnn.system.files import is_passed_over, scratch_beside
+from flashnn.system.files import PRIVATE, scratch_beside
 from flashnn.system.home import Home
 
-MAX_MEDIA_BYTES = 20 * 2**20  # more than this is not copied again into every backup
+SPARE_BYTES = 100 * 2**20  # of the disk, left for answers
 
 
 def back_up(
@@ -24,46 +29,64 @@ def back_up(
     path: Path,
     now: float,
     *,
-    all_media: bool = False,
+    self_contained: bool = False,
     also: Mapping[str, Path] = {},
 ) -> Backup:
     """Call it holding `home.backup_lock`. A damaged database is refused, not copied."""
-    for left_by_a_kill in home.backups.glob(".*.partial"):
+    for left_by_a_kill in home.backups.rglob(".*.partial"):
         left_by_a_kill.unlink()
-    own = dict(own_files(home.decks))
-    decks = {name: file for name, file in own.items() if is_deck(name)}
-    sizes = accumulate(file.stat().st_size for name, file in own.items() if name not in decks)
-    all_media = all_media or all(size <= MAX_MEDIA_BYTES for size in sizes)
-    files = {**(own if all_media else decks), **also}
+    latest = list_backups(home)[:1]
+    own, others = own_files(home)
+    files = {name: file for name, file in own.items() if self_contained or is_deck(name)}
+    files |= also
     if home.config.is_file():
         files[CONFIG] = home.config
     with scratch_beside(path) as copy:
         entries, answers = _copy_database(home, db, copy) if db else (0, 0)
+        media = {name: file for name, file in own.items() if name not in files}
+        pooled = _pooled(home, path.parent / pool.POOL, media, latest, copy.stat().st_size)
+        others += [file for name, file in media.items() if name not in pooled]
+        lacking, has_all_media = left_out(home, own, others)
         manifest = Manifest(
-            number=max((backup.manifest.number for backup in list_backups(home)), default=0) + 1,
-            made=datetime.fromtimestamp(now).astimezone().isoformat(timespec="seconds"),
+            number=latest[0].manifest.number + 1 if latest else 1,
+            made=datetime.fromtimestamp(int(now)).astimezone(),
             has_progress=db is not None,
             entries=entries,
             answers=answers,
-            decks=len(decks),
-            deck_bytes=sum(file.stat().st_size for file in decks.values()),
-            has_all_media=all_media,
+            decks=sum(map(is_deck, own)),
+            has_all_media=has_all_media,
+            left_out=tuple(os.fsencode(one).decode(errors="replace") for one in lacking),
         )
-        return write_backup(path, manifest, files | ({DATABASE: copy} if db else {}))
+        files |= {DATABASE: copy} if db else {}
+        archive.write_backup(backup := Backup(path, manifest), files, pooled, partial(_mode, home))
+    return backup
 
 
-def own_files(folder: Path) -> Iterator[tuple[str, Path]]:
-    """What lies in the folder itself, by name. A link leads to files that are kept elsewhere."""
-    folders = [(folder.name, str(folder))]
-    for prefix, path in folders:
-        for entry in list(os.scandir(path)) if os.access(path, os.R_OK | os.X_OK) else ():
-            name = f"{prefix}/{entry.name}".encode(errors="backslashreplace").decode()
-            if is_passed_over(entry.name):
+def _pooled(
+    home: Home, folder: Path, media: dict[str, Path], latest: list[Backup], reserve: int
+) -> dict[str, Pooled]:
+    """A file for which the disk has no room is left out, so that the progress is still saved."""
+    known = {(name, one.stamp): one.digest for name, one in pool.pooled_by(latest)}
+    pooled = {}
+    for name, file in media.items():
+        stamp = stamp_of(file)
+        digest = known.get((name, stamp)) or pool.digest_of(file)
+        if not pool.holds(folder, digest, file):
+            if disk_usage(folder.parent).free < file.stat().st_size + reserve + SPARE_BYTES:
                 continue
-            if entry.is_dir(follow_symlinks=False):
-                folders.append((name, entry.path))
-            elif entry.is_file(follow_symlinks=False) and os.access(entry, os.R_OK):
-                yield name, Path(entry)
+            digest = pool.add(folder, file)
+        pooled[name] = Pooled(digest, stamp, _mode(home, name))
+    return pooled
+
+
+def _mode(home: Home, name: str) -> int:
+    """A folder that others cannot enter makes the files in it private."""
+    with suppress(OSError):
+        paths = accumulate(name.split("/"), os.path.join)
+        *folders, mode = ((home.root / path).stat().st_mode for path in paths)
+        if all(folder & 0o001 for folder in folders):
+            return mode
+    return PRIVATE
 
 
 def _copy_database(home: Home, db: sqlite3.Connection, path: Path) -> tuple[int, int]:

@@ -1,11 +1,12 @@
-"""Recognising a damaged database, and telling the user the way back."""
+"""Recognising a damaged or lost database, and telling the user the way back."""
 
 import shlex
 import sqlite3
 
-from flashnn.store.backups.catalog import newest_good
+from flashnn.store.backups.catalog import last_before_loss, newest_good
 from flashnn.store.many_rows import cache_of
 from flashnn.system.errors import FlashnnError, is_damage
+from flashnn.system.files import write_whole
 from flashnn.system.home import Home
 
 _CHECK_KIBIBYTES = 64_000  # each row is looked up in every index, which should fit
@@ -27,6 +28,23 @@ def way_back(home: Home) -> str:
         f"The newest good backup is {good.path}, with {good.contents}: "
         f"`flashnn restore {shlex.quote(good.name)}` brings it back."
     )
+
+
+def note_loss(home: Home) -> None:
+    """Call it when the database is missing, before a new one takes its place."""
+    if good := newest_good(home):
+        write_whole(home.loss_mark, b"%d" % good.manifest.number)
+
+
+def loss_warning(home: Home) -> str:
+    """It is given until a restore, or until the new history has as many answers as the lost."""
+    if (good := newest_good(home)) and good.manifest.answers and good == last_before_loss(home):
+        return (
+            f"{home.database} went missing, so every card started as new. {way_back(home)} "
+            f"To go on without it, delete {home.loss_mark}."
+        )
+    home.loss_mark.unlink(missing_ok=True)
+    return ""
 
 
 def damage_seen(home: Home) -> Damaged:
