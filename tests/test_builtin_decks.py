@@ -35,7 +35,7 @@ def repeated(items):
 
 def test_the_eleven_topics_hold_250_cards():
     assert [deck.topic for deck in DECKS] == TOPICS
-    assert [problem for deck in DECKS for problem in deck.problems] == []
+    assert [problem for deck in DECKS for problem in deck.all_problems] == []
     assert sum(len(cards) for sections in CARDS.values() for cards in sections) >= 250
 
 

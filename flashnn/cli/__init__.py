@@ -14,7 +14,7 @@ from flashnn.cli.output import warn
 from flashnn.system.errors import EXPLAINED, UsageError, explain, is_damage
 from flashnn.system.home import find_home
 lazy from flashnn.cli.home import open_home
-lazy from flashnn.store.damage import damage_seen
+lazy from flashnn.store.backups.damage import damage_seen
 
 COMMANDS = (
     "study",

@@ -12,7 +12,7 @@ from flashnn.store.deck_files import missing_folders, path_of
 from flashnn.store.deck_rows import deck_problems
 from flashnn.store.handover import replaced_notice
 from flashnn.system.home import Home, find_home
-lazy from flashnn.store.damage import way_back
+lazy from flashnn.store.backups.damage import note_loss
 
 LISTED_PROBLEMS = 10
 
@@ -20,7 +20,6 @@ LISTED_PROBLEMS = 10
 def opened() -> Collection:
     """The user's collection until the command ends. What is amiss goes to standard error."""
     home, command = find_home(), click.get_current_context()
-    _mention_lost_database(home)
     with progress_bar(always=True) as progress:  # of an upgrade
         collection = open_collection(home, progress)
     command.with_resource(closing(collection.db))
@@ -36,12 +35,6 @@ def opened() -> Collection:
     if len(problems) > LISTED_PROBLEMS:
         warn(f"... and {len(problems) - LISTED_PROBLEMS:,} more; `flashnn check` lists them.")
     return collection
-
-
-def _mention_lost_database(home: Home) -> None:
-    lost = not home.database.exists() and home.backups.exists() and not home.restore_plan.exists()
-    if lost and (way_out := way_back(home)):
-        warn(f"{home.database} is missing, so every card starts as new. {way_out}")
 
 
 def _tell_if_replaced(collection: Collection) -> None:

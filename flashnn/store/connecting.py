@@ -18,7 +18,7 @@ from flashnn.system.progress import OnProgress, unwatched
 lazy from flashnn.store.backups.catalog import Reason, free_path, newest_good
 lazy from flashnn.store.backups.making import back_up
 lazy from flashnn.store.backups.restoring import finish_restore
-lazy from flashnn.store.damage import Damaged, require_sound
+lazy from flashnn.store.backups.damage import Damaged, note_loss, require_sound
 lazy from flashnn.store.migrate import require_known, upgrade
 
 PAGE_BYTES = 16_384  # a whole collection is written and copied in a quarter of the calls
@@ -34,7 +34,8 @@ def connect(home: Home, progress: OnProgress = unwatched) -> Database:
         if home.restore_plan.parent.exists():
             with exclusive(home.backup_lock):
                 finish_restore(home)
-        existed = home.database.exists()
+        if not (existed := home.database.exists()) and home.backups.exists():
+            note_loss(home)
         db = Database(home.database)
         db.use_lock = lock
         on_failure.callback(db.close)

@@ -178,7 +178,7 @@ def test_a_broken_card_is_reported_and_the_rest_loads(broken, cause, fence):
 @pytest.mark.parametrize("front_matter", ["topic: [a", "topic: [a, b]", "order: soon", "topic:cnn"])
 def test_bad_front_matter_is_reported_and_the_cards_load(front_matter):
     deck, cards = load(f"---\n{front_matter}\n---\n## Q\nA")
-    assert (len(deck.problems), len(cards)) == (1, 1)
+    assert (len(deck.all_problems), len(cards)) == (1, 1)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -37,7 +37,7 @@ def read_deck(text):
         deck = parse_deck(whole)
         for section, cards in deck.cards(deck.sections):
             assert cards[0].faces() and section.source in whole
-        assert all(problem.message and problem.line > 0 for problem in deck.problems)
+        assert all(problem.message and problem.line > 0 for problem in deck.all_problems)
 
 
 def read_gaps(text):

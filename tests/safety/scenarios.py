@@ -5,7 +5,8 @@ import shutil
 from contextlib import closing
 from functools import partial
 
-from flashnn.practice import autofit, editing
+from flashnn.authoring import editing
+from flashnn.practice import autofit
 from flashnn.store import database, log, migrate
 from flashnn.store.backups.archive import is_intact, read_backup
 from flashnn.store.cards import list_cards

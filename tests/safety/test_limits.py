@@ -10,7 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import pytest
 from PIL import Image
 
-from flashnn.cards import deck, gaps, lists, reader
+from flashnn.cards import gaps, lists, reader
+from flashnn.cards.front_matter import MAX_FRONT_MATTER
 from flashnn.demos import knobs, presets
 from flashnn.formats import html, zips
 from flashnn.formats.anki import occlusion, package, templates
@@ -40,7 +41,11 @@ REFUSED_CARDS = [
     (gaps.MAX_GAPS, lambda n: "## Q\n" + "{{a}} " * n, "more than 1,000 gaps"),
     (gaps.MAX_NESTING, lambda n: "## Q\n" + "{{c1::a" * n + "}}" * n, "more than 20 deep"),
     (lists.MAX_ITEMS, lambda n: "## Q\n" + "".join(f"- [x] {i}\n" for i in range(n)), "26"),
-    (deck.MAX_FRONT_MATTER, lambda n: f"---\na: {'b' * (n - 4)}\n---\n## Q\nA", "than 20,000"),
+    (
+        MAX_FRONT_MATTER,
+        lambda n: f"---\na: {'b' * (n - 4)}\n---\n## Q\nA",
+        "than 20,000",
+    ),
 ]
 
 

@@ -1,6 +1,7 @@
 """A read-only home, missing decks, a wrong clock, a journey and a closed terminal."""
 
 import resource
+import shutil
 import signal
 
 import pytest
@@ -76,6 +77,7 @@ def answer(terminal, number):
 
 def test_the_screen_outlives_a_full_disk_and_a_closed_terminal_loses_nothing(home):
     (home / "flashnn.db").unlink()  # its answers were given by the tests' clock
+    shutil.rmtree(home / "backups")
     with Terminal([*FLASHNN, "study"], home) as terminal:
         terminal.wait_for("Card 0?")
         answer(terminal, 0)

@@ -87,6 +87,6 @@ def _as_it_is(text: str, source: Source, media: SourceMedia) -> Offer:
     for section, cards in deck.cards(deck.sections):
         offer.sections.append(section.source)
         offer.outlines[section.source] = outline_of(cards)
-    for problem in sorted(deck.problems):
+    for problem in sorted(deck.all_problems):
         source.skip(problem.line, problem.message)
     return offer
