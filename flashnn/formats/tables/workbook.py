@@ -62,7 +62,7 @@ def read(file: SourceFile, options: Options) -> Source:
         places = [f"{name}, row {number}" for number in range(1, len(rows) + 1)]
         has_html = cells.shows_html("\n".join(map("\t".join, raw)))
         convert = cells.from_either if has_html else escape_plain
-        table = Table(rows, places, convert=convert, raw=unformatted, scripted=scripted)
+        table = Table(rows, places, convert=convert, unformatted=raw, scripted=scripted)
         if len(tables) > 1:
             table = table._replace(topic=f"{file.path.stem}/{name}", name=f"Sheet {name}")
         try:
