@@ -37,7 +37,7 @@ def escape_plain(text: str) -> str:
     pieces = _CODE.split(lifted.replace("<\0", "<!--"))
     escape = escaper(".".join(pieces[::2]))
     pieces[::2] = [
-        escape_line_starts(escape(piece), at_start=not index)
+        _escape_line_starts(escape(piece), at_start=not index)
         for index, piece in enumerate(pieces[::2])
     ]
     escaped = put_back("".join(pieces), formulas) if formulas else "".join(pieces)
@@ -56,5 +56,9 @@ def escaper(whole: str, always: str = "") -> Callable[[str], str]:
     return lambda piece: pattern.sub(r"\\\g<0>", piece)
 
 
-def escape_line_starts(text: str, *, at_start: bool) -> str:
+def starts_block(line: str) -> bool:
+    return bool(_LINE_START.match(line))
+
+
+def _escape_line_starts(text: str, *, at_start: bool) -> str:
     return _LINE_START.sub(lambda m: m[0] + "\\" if m.start() or at_start else m[0], text)

@@ -1,63 +1,42 @@
 """An Anki field as Markdown, with its math, gaps and sounds intact."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
-from html import escape, unescape
-from typing import NamedTuple
-from urllib.parse import unquote
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import count, filterfalse, repeat
+from string import ascii_lowercase, ascii_uppercase
+from urllib.parse import quote, unquote
 
-lazy import html_to_markdown as library
+lazy from selectolax.lexbor import LexborNode
 
-from flashnn.formats.escaping import escape_line_starts, escape_plain, escaper
-from flashnn.formats.html_styles import SIGNS, closer_of, styled
-from flashnn.formats.html_tags import (
-    BLOCKS,
-    STRUCTURES,
-    WHOLE_TAG,
-    is_tag,
-    name_of,
-    without_scripts,
-    without_tags,
-)
+from flashnn.formats import html_math
+from flashnn.formats.escaping import escape_plain, escaper, starts_block
+from flashnn.formats.html_tags import BLOCKS, READY, UNSEEN, parsed, text_in, without_tags
 from flashnn.formats.links import link_to
-from flashnn.formats.web_pages import plain_html
 from flashnn.system.errors import FlashnnError
 
 MAX_CHARACTERS = 5_000_000
 
-# Private characters stand for what the converter would damage.
-_KEEP, _KEPT_END, _BACKSLASH, _LINE = "\U0010fff4", "\U0010fff5", "\U0010fff6", "\U0010fff8"
-_INLINE, _EDGE = "\U0010fff9", "\U0010fffa"  # where a tag was: within a line, or at its end
-_INDENT = "\U0010fffb"  # a space at the start of a line
-_INDENTED = re.compile(f"{_EDGE}([ \\n{_INLINE}]*+\xa0[ \xa0{_INLINE}]*+)(?=[^\\s{_EDGE}])")
-_KEPT = re.compile(f"{_KEEP}([0-9]{{1,7}}){_KEPT_END}")
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_STYLES_OF_TAG: dict[str, tuple[str, ...]] = {"strong": ("b",), "em": ("i",), "del": ("s",)}
+_STYLES_OF_TAG |= {name: (name,) for name in ("b", "i", "u", "s", "mark", "sub", "sup")}
+_STYLES_OF_TAG["strike"] = ("s",)
+_SIGNS = {"b": "**", "i": "*", "s": "~~"}
+# Word processors write styles this way. Read as a plain span, their 10³ is 103.
+_STYLE_IN_CSS = re.compile(
+    r"vertical-align: *(?:(?P<sup>super)|(?P<sub>sub))|font-weight: *(?P<b>bold|[6-9]00)"
+    r"|font-style: *(?P<i>italic)|text-decoration[\w-]*: *(?:(?P<s>line-through)|(?P<bar>overline))"
+)
+_HIDES = re.compile(r"display: *none|visibility: *hidden", re.IGNORECASE).search
+_LETTERED = re.compile(r"^[aA]$|(?:lower|upper)-(?:alpha|latin)").search
 
 _MARKUP = re.compile(r"[<&\\\[\n\t\xa0`]").search
-_MATH = re.compile(
-    r"\\\((?P<inline>(?:(?!\\\().)*?)\\\)|\[\$\](?P<old_inline>(?:(?!\[\$\]).)+?)\[/\$\]"
-    r"|\\\[(?P<display>(?:\\[^][]|[^\\])++)\\\]|\[\$\$\](?P<old>(?:(?!\[\$\$\]).)+?)\[/\$\$\]"
-    r"|\$\$(?P<dollars>[^$]+)\$\$|\[latex\](?P<latex>(?:(?!\[latex\]).)+?)\[/latex\]"
-    r"|<anki-mathjax(?P<block>[^<>]*)>(?P<element>[^<]+)</anki-mathjax>"
-    r"|\$(?P<as_is>(?=[^\s$])[^$<>\n]*[^\s$<>\\])\$(?!\d)"
-    r"|\[sound:(?P<sound>[^][]+)\]|(?P<breaks>(?<!\\)(?:\\\\)++(?=\[))",
-    re.DOTALL,
-)
-_CODE = r"<(?is:pre(?=[\s>]).*?(?:</pre>|\Z)|code(?=[\s>]).*?(?:</code>|\Z))"
-_around_code, _around_tags, _around_both = (
-    re.compile(f"({pattern})").split for pattern in (_CODE, WHOLE_TAG, f"{_CODE}|{WHOLE_TAG}")
-)
-_SCRIPT = re.compile(r"<(su[bp])\b[^<>]*+>((?:(?!</?su[bp]\b).)++)</\1>")
-_MEDIA = ("img", "audio", "video", "source")
-_EMPTY_LINK = re.compile(r"<a\s[^<>]*+>(?:\s|</?(?:svg|path|span)\b[^<>]*+>)*+</a>")
-# Anki's editor puts a sub-list after its item, and not inside it.
-_BEFORE_SUBLIST = re.compile(r"</li>(?=\s*<[ou]l[\s>])", re.IGNORECASE)
-_ATTRIBUTE = re.compile(r"""\s(src|alt)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""", re.IGNORECASE)
-_NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}")
-_EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s++)(?![-*+>|`]|\d+\.)")
 _MAY_NEED_ESCAPING = re.compile(r"[\\*_~<&`$]").search
-_MAY_START_A_BLOCK = re.compile(r"\n[ \t]*[#>=-]").search
-_HIDES = re.compile("display: *none").search
+_NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}").search
+_EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s++)(?![-*+>|`]|\d+\.)")
+_EMPTY_LINES = re.compile(r"(`{3,}+).*?\1|\n{3,}", re.DOTALL)  # code keeps its own
+_NOT_IN_ADDRESS = re.compile(r"[\s()<>\\$`{}|]")
+_around_breaks = re.compile(r"(\n|\{\{c\d+::|::|\}\})").split
 
 
 def to_markdown(field: str, hidden: bool = True) -> str:
@@ -66,218 +45,290 @@ def to_markdown(field: str, hidden: bool = True) -> str:
         return escape_plain(field.strip())
     if len(field) > MAX_CHARACTERS:
         raise FlashnnError(f"A field is longer than {MAX_CHARACTERS:,} characters. Shorten it.")
-    return _Conversion().run(field, hidden)
+    html = html_math.with_formulas_ready(field)
+    body = parsed(html)
+    try:
+        markdown = _Writer(html, body, hidden).inside(body)
+    except RecursionError:
+        return escape_plain(without_tags(field).strip())
+    return _EDGE_OF_GAP.sub(r"\2\1", markdown).strip() if "{{" in markdown else markdown
 
 
-class _Tag(NamedTuple):
-    """What stands for a tag: while the text is escaped, and afterwards."""
+class _Writer:
+    """Breaks lines as a browser does, and escapes only what would be misread."""
 
-    place: str
-    plain: str
-    for_converter: str
+    def __init__(self, html: str, body: LexborNode, hidden: bool) -> None:
+        self.html, self.hidden = html, hidden
+        self.escape = _escaper_for(body.text(separator=" "), html)
+        self.out = ["\n"]  # no piece is empty
+        self.markers: Iterator[str] = repeat("- ")  # of the list that is open
+        self.indent = ""  # of its last item's text
 
+    def inside(self, node: LexborNode) -> str:
+        """The Markdown of the node's children, as a text of its own."""
+        outer, self.out = self.out, ["\n"]
+        self.children(node)
+        text, self.out = "".join(self.out).strip(), outer
+        return _tidy_lines(text) if "\n" in text else text
 
-class _Tags(NamedTuple):
-    have_structure: bool
-    stand_ins: tuple[tuple[str, ...], ...]  # their `_Tag`s field by field, if all are usual
+    def children(self, parent: LexborNode) -> None:
+        node = parent.first_child
+        while node is not None:
+            tag = node.tag
+            if tag == "-text":
+                text = node.text_content or ""
+                if self.out[-1][-1] != "\n" or text.strip(" \n"):
+                    self.text(node, text)
+            elif tag == "br":
+                self.out.append("\n")
+            elif tag and tag != "-comment":
+                self.element(node, tag)
+            node = node.next
 
+    def text(self, node: LexborNode, text: str) -> None:
+        words, last = " ".join(text.split()), self.out[-1][-1]
+        if self.escape:
+            words = self.escape(words)
+        if words and text[-1].isspace():
+            words += " "
+        if last in "\n\xa0":
+            if words[:1] in "#>=-" and words and starts_block(words + _following(node)):
+                words = f"\\{words}"
+            if "\xa0" in text:  # Anki's editor indents code with no-break spaces
+                words = "\xa0" * (len(text.lstrip(" \t\n")) - len(text.lstrip())) + words
+        elif last != " " and text[:1].isspace():
+            words = f" {words}"
+        if words:
+            self.out.append(words)
 
-class _Conversion:
-    """Text with line breaks and styles is done here. Lists, tables, links and code go to a
-    converter, which neither escapes text nor knows math, and costs ten times as much."""
+    def element(self, node: LexborNode, tag: str) -> None:
+        styles = _STYLES_OF_TAG.get(tag)
+        if attributes := node.attributes:
+            css, kind = attributes.get("style") or "", attributes.get("class") or ""
+            if not self.hidden and ("hidden" in attributes or (css and _HIDES(css))):
+                return
+            if kind and html_math.is_drawing_class(kind) and self.drawing(node):
+                return
+            styles = _styles_in(css) if tag == "span" else styles
+        if styles:
+            self.styled(node, styles)
+        elif tag in _WRITERS:
+            _WRITERS[tag](self, node)
+        elif tag in BLOCKS:
+            self.end_line()
+            self.children(node)
+            self.end_line()
+        elif tag not in html_math.DRAWINGS or not self.drawing(node):
+            self.children(node)
 
-    def __init__(self) -> None:
-        self.kept: list[str] = []
+    def end_line(self) -> None:
+        if self.out[-1][-1] != "\n":
+            self.out.append("\n")
 
-    def run(self, html: str, hidden: bool) -> str:
-        html = without_scripts(plain_html(html))
-        if "\\" in html or "[" in html or "$" in html or "<anki" in html:
-            pieces = _around_code(html)
-            pieces[::2] = [_MATH.sub(self._math, piece) for piece in pieces[::2]]
-            html = "".join(pieces)
-        parts = _around_tags(html)
-        tags = _tags(*parts[1::2])
-        if tags.have_structure or (not hidden and ("hidden" in html or _HIDES(html))):
-            html = _BEFORE_SUBLIST.sub("", _EMPTY_LINK.sub("", html))
-            parts = _around_both(html)
-            html = self._walk(html, parts, _tags(*parts[1::2]), for_converter=True)
-            markdown = _converter(hidden)(html).replace(_BACKSLASH, "\\")
-            markdown = "\n".join([line.rstrip(" \t") for line in markdown.split("\n")])
+    def block(self, markdown: str) -> None:
+        self.out.append(f"\n\n{markdown}\n\n")
+
+    def styled(self, node: LexborNode, styles: tuple[str, ...]) -> None:
+        start, before = len(self.out), self.out[-1][-1]
+        self.children(node)
+        if text := "".join(self.out[start:]):
+            for style in reversed(styles):
+                text = _in_style(style, text, before, node)
+            self.out[start:] = [text]
+
+    def paragraph(self, node: LexborNode) -> None:
+        self.out.append("\n\n")
+        self.styled(node, ("b",)) if node.tag in _HEADINGS else self.children(node)
+        self.out.append("\n\n")
+
+    def drawing(self, node: LexborNode) -> bool:
+        """Whether it was a formula. MathJax 2 draws one beside the script that holds it."""
+        if node.attrs.sget("class").startswith("MathJax") and "math/tex" in self.html:
+            return True
+        if markdown := html_math.undrawn(node):
+            self.ready(node, markdown)
+        return markdown is not None
+
+    def ready(self, node: LexborNode, markdown: str = "") -> None:
+        """Dollars are easier to read than `\\(`, where they are sure to be taken for math."""
+        markdown = markdown or node.attrs.sget("markdown")
+        if markdown.startswith("\\(") and not _NOT_FOR_DOLLARS(latex := markdown[2:-2]):
+            is_clear = self.out[-1][-1] != "$" and not _following(node)[:1].isdigit()
+            markdown = f"${latex}$" if is_clear else markdown
+        self.out += [markdown] if markdown else []
+
+    def media(self, node: LexborNode) -> None:
+        alt, address = " ".join(node.attrs.sget("alt").split()), unquote(node.attrs.sget("src"))
+        if markdown := html_math.pictured(alt) or (address and link_to(address, alt)):
+            self.ready(node, markdown)
+        self.children(node)
+
+    def link(self, node: LexborNode) -> None:
+        start, address = len(self.out), node.attrs.sget("href").strip()
+        self.children(node)
+        text = "".join(self.out[start:])
+        if (words := text.strip()) and _is_whole(words) and address:
+            link = f"[{words}]({_NOT_IN_ADDRESS.sub(lambda sign: quote(sign[0]), address)})"
+            is_bare = node.text().strip() == address and re.fullmatch(r"\w+://[^\s<>]+", address)
+            self.out[start:] = [text.replace(words, f"<{address}>" if is_bare else link)]
+
+    def code(self, node: LexborNode) -> None:
+        for script in reversed(node.css("sub, sup")):
+            sign, text = "^" if script.tag == "sup" else "_", script.text()
+            script.replace_with(sign + (text if text.isdigit() or len(text) < 2 else f"({text})"))
+        language = re.search(r'class="[^"]*?\blang(?:uage)?-([\w+#-]+)', node.html or "")
+        code = text_in(node).strip("\n")
+        ticks = max(re.findall("`+", code), default="") + "`"
+        if not (words := code.strip()):
+            self.out += [" "] if code else []
+        elif node.tag == "pre" or "\n" in words:
+            fence = ticks.ljust(3, "`")
+            self.block(f"{fence}{language[1] if language else ''}\n{code.rstrip()}\n{fence}")
         else:
-            markdown = _lines(self._walk(html, parts, tags, for_converter=False))
-        markdown = styled(markdown)
-        if "\n\n\n" in markdown and "```" not in markdown:
-            markdown = re.sub(r"\n{3,}", "\n\n", markdown)
-        if _INDENT in markdown:  # Markdown drops any other space at the start of a paragraph
-            markdown = markdown.replace(f"\n\n{_INDENT}", "\n\n&nbsp;").replace(_INDENT, "\xa0")
-        if "{{" in markdown:
-            markdown = _EDGE_OF_GAP.sub(r"\2\1", markdown)
-        return (_KEPT.sub(self._put_back, markdown) if self.kept else markdown).strip()
+            space = " " * ("`" in code)
+            self.out.append(code.replace(words, f"{ticks}{space}{words}{space}{ticks}"))
 
-    def _keep(self, markdown: str) -> str:
-        self.kept.append(markdown)
-        return f"{_KEEP}{len(self.kept) - 1}{_KEPT_END}"
+    def quotation(self, node: LexborNode) -> None:
+        if text := self.inside(node):
+            self.block("> " + text.replace("\n", "\n> "))
 
-    def _put_back(self, slot: re.Match[str]) -> str:
-        kept = self.kept[int(slot[1])] if int(slot[1]) < len(self.kept) else ""
-        after = slot.string[slot.end() : slot.end() + 1]
-        if kept.startswith("\\(") and not after.isdigit() and after != _KEEP:
-            return kept if _NOT_FOR_DOLLARS.search(kept[2:-2]) else f"${kept[2:-2]}$"
-        return kept
+    def items(self, node: LexborNode) -> None:
+        outer, self.markers = self.markers, _markers(node)
+        indent, text = self.indent, self.inside(node)
+        self.markers, self.indent = outer, indent
+        parent = node.parent.tag if node.parent else ""
+        if parent not in ("li", "ol", "ul"):
+            return self.block(text)
+        # Anki's editor puts a sub-list after its item, and not inside it.
+        indent = "" if parent == "li" else indent
+        self.end_line()
+        gap = "" if text.startswith(("-", "1.")) else "\n"  # no other list may follow text at once
+        self.out.append(gap + indent + text.replace("\n", f"\n{indent}") + "\n")
 
-    def _math(self, found: re.Match[str]) -> str:
-        kind = found.lastgroup or ""
-        if kind == "breaks":  # as in \\[2mm], which opens no formula
-            return found[0]
-        if kind == "sound":
-            return self._keep(link_to(unescape(found[kind])))
-        if kind == "as_is":
-            return self._keep(unescape(found[0]).replace("\xa0", " "))
-        # On one line, a comment would swallow what follows it.
-        lines = without_tags(found[kind]).split("\n")
-        lines[:-1] = [re.sub(r"(?<!\\)%.*", "", line) for line in lines[:-1]]
-        if not (latex := " ".join(" ".join(lines).split())):
-            return ""
-        latex += " " * latex.endswith("\\")
-        if kind == "latex":
-            if "$" in latex or re.search(r"\\[([]", latex):
-                return self._keep(latex)  # text with formulas in it
-            latex = re.sub(r"\\(?:begin|end)\{(?:displaymath|math)\}", "", latex).strip()
-            if not re.search(r"[\\_^=]", latex):
-                return escape(latex)
-        inline = "inline" in kind or (kind == "element" and "true" not in found["block"])
-        return self._keep(f"\\({latex}\\)" if inline else f"$${latex}$$")
+    def item(self, node: LexborNode) -> None:
+        marker, text = next(self.markers), self.inside(node)
+        if (box := node.first_child) and box.attributes.get("type") == "checkbox":
+            text = f"[{'x' if 'checked' in box.attrs else ' '}] {text}"
+        self.indent = " " * (marker.index(" ") + 1)
+        self.end_line()
+        self.out += [marker, text.replace("\n", f"\n{self.indent}"), "\n"] if text else []
 
-    def _walk(self, html: str, parts: list[str], tags: _Tags, *, for_converter: bool) -> str:
-        """`parts` is `html` as text and tags in turn."""
-        if len(parts) == 1:
-            text = self._escaped(html, ())
-            return _for_converter(text) if for_converter else text
-        parts[1::2], plain, converted = tags.stand_ins or zip(
-            *[_usual_tag(tag) or self._other_tag(tag, html) for tag in parts[1::2]], strict=True
-        )
-        text = self._escaped("".join(parts), parts[1::2]).replace("\n", "\t")
-        parts[::2] = (_for_converter(text) if for_converter else text).split("\t", len(plain))
-        parts[1::2] = converted if for_converter else plain
-        return "".join(parts)
+    def table(self, node: LexborNode) -> None:
+        if len(node.css("td, th")) < 2 or node.css_first("td table, pre"):  # it only lays out
+            return self.paragraph(node)
+        if caption := node.css_first("caption"):
+            self.paragraph(caption)
+        rows: list[dict[int, str]] = [{} for _ in node.css("tr")]
+        for at, row in enumerate(node.css("tr")):
+            free = filterfalse(rows[at].__contains__, count())
+            for cell, column in zip(row.css("td, th"), free, strict=False):
+                for covered in rows[at : at + _span(cell, "rowspan")]:
+                    covered |= dict.fromkeys(range(column, column + _span(cell, "colspan")), "")
+                rows[at][column] = re.sub(r"\n+", "<br>", self.inside(cell)).replace("|", "\\|")
+        width = max(map(len, rows))
+        header, *body = ([row.get(at, "") for at in range(max(row) + 1)] for row in rows if row)
+        lines = [header + [""] * (width - len(header)), ["---"] * width, *body]
+        self.block("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
 
-    def _escaped(self, html: str, places: Sequence[str]) -> str:
-        """All the text at once, with a tab for each tag, or a line feed if it ends a line."""
-        text = unescape(html.replace("&nbsp;", "\xa0"))
-        text = " ".join((_with_indents(text) if "\xa0" in text else text).split())
-        text = text.replace(_INLINE, "\t").replace(_EDGE, "\n")
-        if _MAY_NEED_ESCAPING(text):
-            has_tags = _INLINE in places or _EDGE in places
-            always = [r"`|\*"] * (has_tags and ("*" in text or "`" in text))
-            always += [r"\$"] * bool(self.kept and "$" in text)
-            text = escaper(text, "|".join(always))(text)
-        return escape_line_starts(text, at_start=True) if _MAY_START_A_BLOCK(f"\n{text}") else text
-
-    def _other_tag(self, written: str, html: str) -> _Tag:
-        name = name_of(written)
-        if name in _MEDIA:
-            found = _ATTRIBUTE.findall(written)
-            given = {key.lower(): unescape("".join(rest)) for key, *rest in found}
-            address = unquote(given.get("src", ""))
-            link = address and self._keep(link_to(address, " ".join(given.get("alt", "").split())))
-            return _Tag(_INLINE, link, link)
-        if name in ("pre", "code"):
-            return _Tag(_EDGE if name in BLOCKS else _INLINE, "", _code(written, html))
-        is_text = not is_tag(name, html)
-        return _Tag(written + _INLINE, "", "") if is_text else _Tag(_INLINE, "", written)
+    def enclosed(self, node: LexborNode) -> None:
+        opening, closing = "()" if node.tag == "rt" else '""'
+        self.out.append(opening + self.inside(node) + closing)
 
 
-@lru_cache(maxsize=256)  # a template gives the same tags to card after card
-def _tags(*written: str) -> _Tags:
-    tags = [tag for tag in map(_usual_tag, written) if tag]
-    stand_ins = tuple(zip(*tags, strict=True)) if len(tags) == len(written) else ()
-    return _Tags(bool(STRUCTURES.search("".join(written))), stand_ins)
+_WRITERS: dict[str, Callable[[_Writer, LexborNode], None]] = {
+    **dict.fromkeys({*UNSEEN, "rp"} - {"script"}, lambda writer, node: None),
+    **dict.fromkeys(("p", "dl", *_HEADINGS), _Writer.paragraph),
+    **dict.fromkeys(("img", "audio", "video", "source"), _Writer.media),
+    **dict.fromkeys(("pre", "code", "kbd"), _Writer.code),
+    **dict.fromkeys(("ol", "ul"), _Writer.items),
+    **dict.fromkeys(("q", "rt"), _Writer.enclosed),
+    "a": _Writer.link,
+    "blockquote": _Writer.quotation,
+    "hr": lambda writer, node: writer.block("---"),
+    "li": _Writer.item,
+    "table": _Writer.table,
+    READY: _Writer.ready,
+}
 
 
-@lru_cache(maxsize=2048)
-def _usual_tag(written: str) -> _Tag | None:
-    """None if its meaning depends on more than its name."""
-    name, closing = name_of(written), written[1] == "/"
-    if name in (*_MEDIA, "pre", "code") or not (name in SIGNS or is_tag(name, "")):
+def _escaper_for(text: str, html: str) -> Callable[[str], str] | None:
+    """A sign in the text may also pair with one that stands for a tag or a formula."""
+    if not _MAY_NEED_ESCAPING(text):
         return None
-    place = _EDGE if name in BLOCKS else _INLINE
-    if name not in SIGNS:
-        breaks = {"br": "\n", "p": "\n\n", "hr": "\n\n---\n\n"}
-        return _Tag(place, breaks.get(name, _LINE * (name in BLOCKS)), written)
-    sign = closer_of(SIGNS[name]) if closing else SIGNS[name]
-    if name not in BLOCKS:
-        return _Tag(place, sign, sign)
-    return (
-        _Tag(place, f"{sign}\n\n", f"{sign}</p>")
-        if closing
-        else _Tag(place, f"\n\n{sign}", f"<p>{sign}")
-    )
+    always = [r"\\\Z"] * ("\\" in text) + [r"`|\*"] * ("<" in html)
+    always += [r"\$"] * ("$" in text and (READY in html or "math" in html))
+    return escaper(text, "|".join(always))
 
 
-def _with_indents(text: str) -> str:
-    """Anki's editor indents code with no-break spaces. A single one is only a stray."""
-
-    def indent(found: re.Match[str]) -> str:
-        width = len(found[1].replace(_INLINE, "").lstrip(" \n"))
-        if width < 2 or found.start() < first_letter:
-            return found[0]
-        return _EDGE + _INDENT * width + _INLINE * found[1].count(_INLINE)
-
-    first_letter = len(text) - len(text.lstrip(f" \t\n\xa0{_INLINE}{_EDGE}"))
-    return _INDENTED.sub(indent, text)
+def _tidy_lines(text: str) -> str:
+    text = "\n".join([line.rstrip(" \xa0") for line in text.split("\n")])
+    if "\xa0" in text:
+        # A single no-break space is a stray. Markdown drops any space that starts a paragraph.
+        text = re.sub("\n\xa0(?!\xa0)", "\n", text).replace("\n\n\xa0", "\n\n&nbsp;")
+    if "\n\n\n" in text:
+        return _EMPTY_LINES.sub(lambda found: found[0] if found[1] else "\n\n", text)
+    return text
 
 
-def _code(code: str, html: str) -> str:
-    """A whole element, without the styles that Markdown cannot show in it."""
-    parts = _around_tags(_SCRIPT.sub(_as_typed, code))
-    for at, part in enumerate(parts):
-        if at % 2 and is_tag(name_of(part), html):
-            parts[at] = part * (name_of(part) not in SIGNS)
-        else:
-            parts[at] = _for_converter(unescape(part).replace("\xa0", " "))
-    return "".join(parts)
+def _following(node: LexborNode | None) -> str:
+    """The next text on the node's line."""
+    while node is not None and node.tag not in BLOCKS:
+        after = node.next
+        if after is not None and after.tag in ("img", READY):
+            return "$"
+        if after is not None and after.tag not in BLOCKS and (text := after.text()):
+            return text
+        node = node.parent if after is None else after
+    return ""
 
 
-def _as_typed(script: re.Match[str]) -> str:
-    sign = "^" if script[1] == "sup" else "_"
-    return sign + (script[2] if script[2].isdigit() or len(script[2]) == 1 else f"({script[2]})")
+@lru_cache(maxsize=256)
+def _styles_in(css: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(style.lastgroup or "" for style in _STYLE_IN_CSS.finditer(css)))
 
 
-def _for_converter(text: str) -> str:
-    return escape(text).replace("\\", _BACKSLASH)
+def _in_style(name: str, text: str, before: str, node: LexborNode) -> str:
+    """Markdown's signs where they are sure to work, and otherwise tags that the renderer knows."""
+    words = text.strip()
+    if name == "bar":
+        return text if set(text) & set("{$<*\\") else re.sub(r"(?<=\w)", "\u0305", text)
+    if not words or not _is_whole(words):
+        pieces = _around_breaks(text)
+        if name in ("sub", "sup", "s"):  # the others are only for looks
+            form = "~~{}~~" if name == "s" else f"<{name}>{{}}</{name}>"
+            pieces[::2] = [
+                x.replace(w, form.format(w)) if (w := x.strip()) else x for x in pieces[::2]
+            ]
+        return "".join(pieces)
+    lead, _, tail = text.partition(words)
+    if name == "s" or (
+        name in _SIGNS
+        and "*" not in words
+        and (lead or before in " \n\xa0([{:")
+        and (tail or _following(node)[:1] in " \n\xa0.,;:!?)]}")
+    ):
+        return f"{lead}{_SIGNS[name]}{words}{_SIGNS[name]}{tail}"
+    is_so = name == "b" and re.fullmatch(r"\*\*[^*]+\*\*", words)
+    return text if is_so else f"{lead}<{name}>{words}</{name}>{tail}"
 
 
-def _lines(text: str) -> str:
-    """As a browser breaks lines: at each <br>, and at a block's edge unless a line just ended."""
-    if "\n" not in text and _LINE not in text:
-        return text.replace("  ", " ")
-    lines = []
-    for between_breaks in text.replace("  ", " ").split("\n"):
-        blocks = [block.strip() for block in between_breaks.split(_LINE)]
-        lines += [*filter(None, blocks[:-1]), blocks[-1]]
-    return "\n".join(lines)
+def _is_whole(words: str) -> bool:
+    """Not so a style that runs over the edge of a line or a gap: `{{c1::10<sup>3}}</sup>`."""
+    return "\n" not in words and words.count("{{") == words.count("}}")
 
 
-@cache
-def _converter(hidden: bool) -> Callable[[str], str]:
-    # Each option that is left as a word would be looked up anew at every call.
-    options = library.ConversionOptions(
-        bullets="-",
-        br_in_tables=True,
-        compact_tables=True,
-        extract_metadata=False,
-        hidden_content=library.HiddenContent.ALL if hidden else library.HiddenContent.DROP,
-        preprocessing=library.PreprocessingOptions(False, library.PreprocessingPreset.MINIMAL),
-        code_block_style=library.CodeBlockStyle.BACKTICKS,
-        heading_style=library.HeadingStyle.ATX,
-        highlight_style=library.HighlightStyle.DOUBLE_EQUAL,
-        inline_data_media=library.InlineDataMedia.KEEP,
-        link_style=library.LinkStyle.INLINE,
-        list_indent_type=library.ListIndentType.SPACES,
-        newline_style=library.NewlineStyle.SPACES,
-        output_format=library.OutputFormat.MARKDOWN,
-        tier_strategy=library.TierStrategy.AUTO,
-        url_escape_style=library.UrlEscapeStyle.ANGLE,
-        whitespace_mode=library.WhitespaceMode.NORMALIZED,
-    )
-    return lambda html: library.convert(html, options).content or ""
+def _markers(node: LexborNode) -> Iterator[str]:
+    if node.tag == "ul":
+        return repeat("- ")
+    kind, start = _LETTERED(node.attrs.sget("type")), node.attrs.sget("start")
+    first = int(start) if start.isdecimal() and len(start) < 9 else 1
+    if kind := kind or _LETTERED(node.attrs.sget("style")):
+        # Markdown would number the options of a question whose answer is "B".
+        letters = ascii_uppercase if kind[0].startswith(("A", "upper")) else ascii_lowercase
+        return (f"- {letters[number % 26]}. " for number in count(first - 1))
+    return (f"{number}. " for number in count(first))
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    span = cell.attrs.sget(name)
+    return max(1, int(span)) if span.isdecimal() and len(span) < 3 else 1

@@ -1,11 +1,10 @@
 """MathML as LaTeX, for a formula that came without the LaTeX it was made from."""
 
 import re
-from html import escape, unescape
 from unicodedata import normalize
-from xml.etree.ElementTree import Element, ParseError, fromstring
 
-_ENTITY = re.compile(r"&\w+;")
+from selectolax.lexbor import LexborNode
+
 _IN_TEXT = str.maketrans({sign: f"\\{sign}" for sign in "{}%&#_$"})
 _IN_LATEX = _IN_TEXT | str.maketrans(
     {"\\": r"\backslash ", "~": r"\sim ", "^": r"\wedge ", "∣": "|", "∥": "‖"}
@@ -31,32 +30,33 @@ _MATRIX = re.compile(r"\\begin\{matrix\}((?:(?!\\begin).)*)\\end\{matrix\}")
 _LARGE = "∑∏∐∫∬∭∮⋃⋂⋁⋀⨁⨂"
 
 
-def latex_of(mathml: str) -> str | None:
+def latex_of(mathml: LexborNode) -> str | None:
     """None if it is damaged, or has a part whose meaning would be lost."""
     try:
-        return _latex(fromstring(_ENTITY.sub(lambda name: escape(unescape(name[0])), mathml)))
-    except ParseError, LookupError, ValueError, RecursionError:
+        return _latex(mathml)
+    except LookupError, ValueError, RecursionError:
         return None
 
 
-def _latex(element: Element) -> str:
-    name = element.tag.rpartition("}")[2]
-    if name in _TOKENS and not len(element):
-        return _token(name, normalize("NFC", element.text or ""), element.get("mathvariant", ""))
-    parts = [_latex(child) for child in (element[:1] if name == "semantics" else element)]
+def _latex(element: LexborNode) -> str:
+    name, attribute = element.tag or "", element.attrs.sget
+    children = [child for child in element.iter() if child.is_element_node]
+    if name in _TOKENS and not children:
+        return _token(name, normalize("NFC", element.text()), attribute("mathvariant"))
+    parts = [_latex(child) for child in (children[:1] if name == "semantics" else children)]
     if name in (*_ROWS, *_TOKENS):
-        return _row(element, parts) or (element.text or "").strip()  # wikis put LaTeX there
+        return _row(children, parts) or element.text(deep=False).strip()  # a wiki's LaTeX
     if name in ("mover", "munder"):
-        return _stacked(name == "mover", parts[0], parts[1], "".join(element[1].itertext()).strip())
-    if name == "mfrac" and re.fullmatch(r"0[.0]*+\D*", element.get("linethickness", "")):
+        return _stacked(name == "mover", parts[0], parts[1], children[1].text().strip())
+    if name == "mfrac" and re.fullmatch(r"0[.0]*+\D*", attribute("linethickness")):
         return _NO_BAR + "{{{}}}{{{}}}".format(*parts)
-    if name.startswith(("msu", "munderover")) and (len(element[0]) or not parts[0]):
+    if name.startswith(("msu", "munderover")) and (children[0].tag not in _TOKENS or not parts[0]):
         parts[0] = f"{{{parts[0]}}}"
     return _FORMS[name].format(*parts) if name in _FORMS else _container(name, element, parts)
 
 
-def _row(element: Element, parts: list[str]) -> str:
-    is_fraction = element.find("{*}mfrac") is not None
+def _row(children: list[LexborNode], parts: list[str]) -> str:
+    is_fraction = any(child.tag == "mfrac" for child in children)
     match [*filter(None, parts)]:
         case ["(", inner, ")"] if inner.startswith(_NO_BAR) and is_fraction:
             return inner.replace(_NO_BAR, r"\binom", 1)
@@ -69,13 +69,14 @@ def _grid(form: str, rows: str) -> str:
     return rf"\begin{{{form}}}{rows}\end{{{form}}}"
 
 
-def _container(name: str, element: Element, parts: list[str]) -> str:
+def _container(name: str, element: LexborNode, parts: list[str]) -> str:
+    attribute = element.attrs.sget
     if name == "mfenced":
-        signs = element.get("open", "("), element.get("separators", ","), element.get("close", ")")
+        signs = attribute("open", "("), attribute("separators", ","), attribute("close", ")")
         left, between, right = (sign.strip()[:1].translate(_IN_LATEX) for sign in signs)
         return left + between.join(parts) + right
     if name == "mtable":
-        is_aligned = element.get("columnalign", "").startswith("right left")
+        is_aligned = attribute("columnalign").startswith("right left")
         return _grid("aligned" if is_aligned else "matrix", r" \\ ".join(parts))
     return {
         "msqrt": rf"\sqrt{{{''.join(parts)}}}",

@@ -34,8 +34,8 @@ def test_any_mix_of_signs_is_shown_as_typed(pieces):
         ("a<br>b<div>c</div><div><br></div><div>d</div>", "a\nb\nc\n\nd"),
         ("<b>bold </b>and <i>not</i>.", "**bold** and *not*."),
         ("un<b>break</b>able H<sub>2</sub>O", "un<b>break</b>able H<sub>2</sub>O"),
-        ("<b><i>crossed</b></i>", "crossed"),
-        ("10<b><sup>3</b></sup> 10<sup>4</b></sup>", "10<sup>3</sup> 10<sup>4</sup>"),
+        ("<b><i>crossed</b></i>", "<b>*crossed*</b>"),
+        ("10<b><sup>3</b></sup> 10<sup>4</b></sup>", "10<b><sup>3</sup></b> 10<sup>4</sup>"),
         ("<div>10<sup>3</div><div>4</div>", "10<sup>3</sup>\n4"),
         ("x<sub>a<br>b</sub>", "x<sub>a</sub>\n<sub>b</sub>"),
         ("{{c1::10<sup>3}}</sup> m", "{{c1::10<sup>3</sup>}} m"),
@@ -56,6 +56,29 @@ def test_any_mix_of_signs_is_shown_as_typed(pieces):
         ("<code>10<sup>3</sup> x<sub>i-1</sub></code>", "`10^3 x_(i-1)`"),
         ("<title>t</title><![if !supportLists]>a<![endif]><noscript>n</noscript>", "a"),
         ("<h2>Title</h2>text", "**Title**\n\ntext"),
+        ("<h2><b>Title</b></h2>", "**Title**"),
+        ("<B>a<b and c</B> <DIV>d</DIV>", "**a<b and c**\nd"),
+        (r"\(a<b\) and \(c>d\)\(e\)", r"$a<b$ and $c>d$\(e\)"),
+        (r'<img src="a.png" alt="\(x\) $y$">', r"![\(x\)  y](a.png)"),
+        (r"<script>/\(/</script>a<script>/\)/</script>", "a"),
+        ("\\[a % why<br>+ b\\]", "$$a + b$$"),
+        ('<anki-mathjax block="true">a&lt;b</anki-mathjax>', "$$a<b$$"),
+        ("<div># a</div><div>---</div><div>- <b>b</b></div>", "\\# a\n\\---\n- **b**"),
+        ("a\\<b>b</b>", "a\\\\<b>b</b>"),
+        ("<s>a<br>b</s>", "~~a~~\n~~b~~"),
+        ('<a href="https://a.org/b c">d</a> <a href="#e"></a>', "[d](https://a.org/b%20c)"),
+        ('<a href="https://a.org/_b_">https://a.org/_b_</a>', "<https://a.org/_b_>"),
+        ('<pre><code class="language-c">a<br><br><br>b</code></pre>', "```c\na\n\n\nb\n```"),
+        ("<code>a`b</code> <kbd>C</kbd>", "`` a`b `` `C`"),
+        ("<blockquote>a<br>b</blockquote>c", "> a\n> b\n\nc"),
+        ('<ol start="9"><li>a<br>b<li>c<ul><li>d</ul></ol>', "9. a\n   b\n10. c\n    - d"),
+        ('<ul><li><input type="checkbox" checked>a</li></ul>', "- [x] a"),
+        ("<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>", "漢(kan)"),
+        ("<table><tr><td>only<br>layout</td></tr></table>", "only\nlayout"),
+        (
+            "<table><tr><td colspan=2>a|b<tr><td rowspan=2>c<td>d<br>e<tr><td>f</table>",
+            "| a\\|b |  |\n| --- | --- |\n| c | d<br>e |\n|  | f |",
+        ),
     ],
 )
 def test_html_becomes_markdown(html, markdown):
@@ -64,13 +87,25 @@ def test_html_becomes_markdown(html, markdown):
 
 @pytest.mark.parametrize("line", ["{}<br>", "<div>{}</div>", "<div><span>{}</span></div>\n"])
 @pytest.mark.parametrize("four", ["&nbsp;" * 4, "&nbsp; &nbsp; ", "\xa0\xa0\xa0 "])
-@pytest.mark.parametrize("link", ["", "<a></a>"], ids=["by hand", "by the converter"])
+@pytest.mark.parametrize("link", ["", "<a></a>"], ids=["alone", "beside a link"])
 def test_code_keeps_its_indents(line, four, link):
     code = "def f(x):\n    if x &gt; 1:\n        # big\n        return 1\n<br>\n    return 2"
     lines = (line.format(each.replace("    ", four)) for each in code.split("\n"))
     shown = plain(to_markdown("".join(lines) + link)).replace("\xa0", " ")
     expected = ["def f(x):", "    if x > 1:", "        # big", "        return 1", "    return 2"]
     assert list(filter(None, shown.split("\n"))) == expected
+
+
+def test_brackets_in_a_list_are_no_formulas():
+    markdown = to_markdown("<ul><li>[x^2] [a_b]</li></ul>")
+    assert markdown == "- [x^2] [a_b]"
+    assert plain(markdown).endswith(" [x^2] [a_b]")
+
+
+@pytest.mark.parametrize("tag", ["div", "span", "blockquote"])
+def test_deep_nesting_loses_no_text(tag):
+    markdown = to_markdown(f"<{tag}>a" * 3000 + "10<sup>3</sup>" + f"</{tag}>" * 3000)
+    assert markdown.count("a") == 3000 and markdown.endswith("10<sup>3</sup>")
 
 
 def test_a_gap_holds_a_whole_formula():

@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
 
-from flashnn.formats.html_tags import without_scripts, without_tags
+from flashnn.formats.html_tags import without_tags
 
 MAX_NESTING = 50
 ANSWER_RULE = "\U0010fff7"  # stands for <hr id=answer>
 SPECIAL_FIELDS = ("Tags", "Type", "Deck", "Subdeck", "Card")  # they follow a note's own
 
 _HANDLEBARS = re.compile(r"\{\{\{?([^{}]*)\}\}\}?")
+# These go before the template is read, as they may name fields that the card does not show.
+_UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
 _RULE = re.compile(r"""<hr[^<>]*\bid\s*=\s*["']?answer\b[^<>]*>""", re.IGNORECASE)
 _BLANK = re.compile(r"(?:\s++|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
 _READING = re.compile(r" ?(?<![^][ >:{])([^][ >:{]++)\[(?!sound:)([^][]++)\]")
@@ -41,7 +43,7 @@ Part = str | Slot | Condition
 
 def parse_template(template: str, fields: Sequence[str]) -> list[Part]:
     """More lenient than Anki, which shows an error: an unknown field is an empty one."""
-    template = _RULE.sub(ANSWER_RULE, without_scripts(template))
+    template = _RULE.sub(ANSWER_RULE, _UNSEEN.sub("", template))
     if "{{=<% %>=}}" in template:
         template = template.replace("{{=<% %>=}}", "").replace("<%", "{{").replace("%>", "}}")
     places = {name: index for index, name in reversed([*enumerate([*fields, *SPECIAL_FIELDS])])}
