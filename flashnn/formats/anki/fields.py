@@ -5,7 +5,8 @@ from collections.abc import Callable
 from html import escape, unescape
 from urllib.parse import unquote
 
-from cmarkgfm import cmark  # type: ignore[import-untyped]
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 
 from flashnn.cards import gaps
 from flashnn.formats.links import link_target, relink
@@ -14,6 +15,15 @@ from flashnn.render.media_kinds import KINDS, is_remote
 
 _HAS_SIGN = re.compile(r"[\\`*_$<>&|~\[\n]").search
 _STARTS_BLOCK = re.compile(r"[-+#\s]|\d+[.)] ").match
+_MAY_HAVE_BLOCKS = re.compile(
+    r"(?m)^(?:[-+#>=_|:]|[^\S\n]|\*++(?!\S)|\d+[.)]|```|~~~)|[^\S\n]$|\r"
+).search
+_HAS_INLINE_SIGN = re.compile(r"[\\`*~]|_(?<![^\W_]_)|&#?\w+;|\]\(").search
+# A few plain words in bold, in italics or as code, which can be read in only one way.
+_PLAIN_SPAN = re.compile(r"([*`](?<![^ \n(].)(?:(?<=\*)\*)?)(\w[^\\`*~\n]*+)(?<=\w)\1(?![\w*`])")
+_SPAN_TAGS = {"**": "strong", "*": "em", "`": "code"}
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_MARKDOWN.enable(["table", "strikethrough"]).disable("reference")  # as flashnn shows a card
 # Private characters stand for the parts of a gap, and for signs that flashnn shows as typed.
 _OPEN, _TEXT, _HINT, _CLOSE, _LESS, _STAR = map(chr, range(0x10FFD0, 0x10FFD6))
 _CODE = re.compile(r"(<code\b.*?</code>)", re.DOTALL)
@@ -53,10 +63,7 @@ class FieldWriter:
         text = text.replace("<", _LESS)
         if "*" in text:
             text = _PRODUCT.sub(lambda stars: _STAR * len(stars[0]), text)
-        html = _rendered(text).strip()
-        if html.startswith("<p>") and html.endswith("</p>") and html.count("<p>") == 1:
-            html = html[3:-4]
-        html = html.replace("<br />\n", "<br>").replace(_STAR, "*")
+        html = _rendered(text).replace("<br />\n", "<br>").replace(_STAR, "*")
         if in_cloze:
             html = html.replace("{", "&#123;").replace("}", "&#125;").replace("::", ":&#58;")
 
@@ -81,11 +88,25 @@ def _is_marked_up(text: str) -> bool:
 
 
 def _rendered(markdown: str) -> str:
-    options = cmark.Options.CMARK_OPT_HARDBREAKS
-    if "|" in markdown or "~" in markdown:  # extensions make every call several times slower
-        extensions = ["table", "strikethrough"]
-        return str(cmark.markdown_to_html_with_extensions(markdown, options, extensions))
-    return str(cmark.markdown_to_html(markdown, options))
+    """The parser is slow, so it gets only as much of the work as needs it."""
+    if _MAY_HAVE_BLOCKS(markdown):
+        html: str = _MARKDOWN.render(markdown).strip()
+    else:
+        paragraphs = re.split("\n\n+", markdown.strip("\n"))
+        html = "\n".join([f"<p>{_inline(paragraph)}</p>" for paragraph in paragraphs])
+    is_paragraph = html.startswith("<p>") and html.endswith("</p>") and html.count("<p>") == 1
+    return html[3:-4] if is_paragraph else html
+
+
+def _inline(markdown: str) -> str:
+    if _HAS_INLINE_SIGN(_PLAIN_SPAN.sub(r" \2 ", markdown)):
+        return str(_MARKDOWN.renderInline(markdown))
+    return _PLAIN_SPAN.sub(_span, escapeHtml(markdown)).replace("\n", "<br />\n")
+
+
+def _span(found: re.Match[str]) -> str:
+    tag = _SPAN_TAGS[found[1]]
+    return f"<{tag}>{found[2]}</{tag}>"
 
 
 def _as_typed(code: str, formulas: list[Formula]) -> str:
