@@ -13,6 +13,7 @@ from flashnn.formats.tables.headers import Role, named_header, role_of
 from flashnn.formats.tables.records import Row, split_records, unfenced
 from flashnn.formats.tables.table import add_to_topics
 from flashnn.system.errors import FlashnnError
+lazy from flashnn.formats.html import to_markdown
 
 _ABOUT = ("guid", "notetype", "deck", "tags")
 _SETTING = re.compile(
@@ -45,9 +46,8 @@ def read(file: SourceFile, options: Options) -> Source:
         layout = _Layout(settings, header, max(map(len, records.rows), default=0), options)
     except UnclearColumns as error:
         raise FlashnnError(f"{file.path}: {error}.") from None
-    convert = {"true": cells.from_html, "false": escape_plain}.get(
-        _value(settings, "html").lower(), cells.from_either
-    )
+    by_setting: dict[str, cells.Convert] = {"true": to_markdown, "false": escape_plain}
+    convert = by_setting.get(_value(settings, "html").lower(), cells.from_either)
     notes, topics = [], []
     places: list[Place] = []
     for row, line in zip(*records, strict=True):

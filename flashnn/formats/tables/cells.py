@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from html import escape
+from itertools import groupby
 
 from flashnn.cards.card import plain_note
 from flashnn.cards.gaps import all_gaps, parse_gaps
@@ -24,8 +26,23 @@ _OF_ANKI = ("&nbsp;", "[sound:", "[/$]", "[/$$]", "[/latex]")
 _ENTITY = re.compile(r"&(?:lt|gt|amp|quot|#\d+|#x[0-9a-f]+);")
 
 
-def from_html(cell: str) -> str:
-    return to_markdown(cell)
+class Scripted(str):
+    """A cell with raised or lowered characters. As a name, a tag or a topic it is plain text."""
+
+    markdown: str
+
+
+def with_scripts(text: str, runs: list[tuple[str, str]]) -> str:
+    """`runs` are the pieces of the text, each with "sup", "sub" or nothing."""
+    if not text or not any(tag and piece.strip() for piece, tag in runs):
+        return text
+    html = ""
+    for tag, same in groupby((run for run in runs if run[0]), key=lambda run: run[1]):
+        piece = re.sub(r"\r\n?|\n", "<br>", escape("".join(piece for piece, _ in same)))
+        html += f"<{tag}>{piece}</{tag}>" if tag else piece
+    cell = Scripted(text)
+    cell.markdown = to_markdown(html)
+    return cell
 
 
 def shows_html(text: str) -> bool:
@@ -36,7 +53,7 @@ def shows_html(text: str) -> bool:
 
 def from_either(cell: str) -> str:
     """For a table that has HTML in some cells and does not say so."""
-    return from_html(cell) if shows_html(cell) or _ENTITY.search(cell) else escape_plain(cell)
+    return to_markdown(cell) if shows_html(cell) or _ENTITY.search(cell) else escape_plain(cell)
 
 
 def settled(note: Note, *, gaps_in_code: bool = False) -> Note:

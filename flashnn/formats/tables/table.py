@@ -1,6 +1,6 @@
 """Makes decks of a table's rows, whether they come from text or from a workbook."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -25,8 +25,6 @@ class Table(NamedTuple):
     name: str = ""  # of the sheet, for the report
     has_header: bool = False  # the first row is one, whatever it says
     unformatted: list[Row] | None = None  # a sheet's values, in which numbers show a header
-    # The cells that are HTML for the sake of raised or lowered characters, and their plain texts.
-    scripted: Mapping[str, str] = {}
 
 
 def add_table(source: Source, table: Table, options: Options) -> None:
@@ -73,7 +71,7 @@ def _without_header(source: Source, table: Table, options: Options) -> tuple[Row
     for row, place in zip(table.rows[:at], table.places, strict=False):
         if "".join(row).strip():
             source.skip(place, "it stands above the header")
-    header = [table.scripted.get(cell, cell).strip() for cell in table.rows[at]]
+    header = [cell.strip() for cell in table.rows[at]]
     return header, table._replace(rows=table.rows[at + 1 :], places=table.places[at + 1 :])
 
 
@@ -122,17 +120,13 @@ def _add_rows(source: Source, table: Table, header: Row, columns: Columns) -> No
     """Column by column, which takes half the time for a long table."""
 
     def column(at: int | None) -> list[str]:
-        if at is None:
-            return [""] * len(table.rows)
-        return [table.scripted.get(row[at], row[at]).strip() for row in table.rows]
+        return [""] * len(table.rows) if at is None else [row[at] for row in table.rows]
 
     def converted(at: int | None) -> list[str]:
-        texts = list(map(table.convert, column(at)))
-        if table.scripted and at is not None:
-            for number, row in enumerate(table.rows):
-                if row[at] in table.scripted:
-                    texts[number] = cells.from_html(row[at])
-        return texts
+        return [
+            cell.markdown if isinstance(cell, cells.Scripted) else table.convert(cell.strip())
+            for cell in column(at)
+        ]
 
     fronts, backs = converted(columns.front), converted(columns.back)
     lists = [""] * len(backs)
@@ -160,7 +154,7 @@ def _add_rows(source: Source, table: Table, header: Row, columns: Columns) -> No
     if columns.topic is None:
         source.drafts.append(Draft(table.topic, notes, list(table.places)))
     else:
-        topics = [topic or table.topic for topic in column(columns.topic)]
+        topics = [topic.strip() or table.topic for topic in column(columns.topic)]
         add_to_topics(source, notes, table.places, topics)
 
 

@@ -1,8 +1,10 @@
 """Reads a spreadsheet: a deck for each sheet of cards."""
 
 import re
+import struct
 import zipfile
 import zlib
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 lazy from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -16,9 +18,8 @@ from flashnn.formats.tables.records import Row
 from flashnn.formats.tables.table import Table, add_table
 from flashnn.formats.zips import ZipInput
 from flashnn.system.errors import FlashnnError
-lazy from flashnn.formats.tables import displays
-lazy from flashnn.formats.tables.displays.values import unformatted
-lazy from flashnn.formats.tables.displays.xlsx import column_number
+lazy from flashnn.formats.tables import cell_styles
+lazy from flashnn.formats.tables.number_formats import formatted
 
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_CELLS = 20_000_000  # in the rectangle that a sheet's cells span
@@ -26,6 +27,7 @@ MAX_CELLS = 20_000_000  # in the rectangle that a sheet's cells span
 _SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_BROKEN_PART = (SyntaxError, LookupError, ValueError, OSError, struct.error)
 _ABOUT_THE_BOOK = re.compile(
     r"index|(?:table of )?contents|toc|read ?me|about|instructions|cover|info|settings", re.I
 )
@@ -35,7 +37,6 @@ _CELL_NAME = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})([0-9]{1,7})"')
 class _Sheet(NamedTuple):
     shown: list[Row]
     unformatted: list[Row]  # in which `$5` and `12 June` can be told from words
-    scripted: dict[str, str]  # as in `Table`
 
 
 def claim(file: SourceFile) -> Claim:
@@ -58,11 +59,11 @@ def read(file: SourceFile, options: Options) -> Source:
         else:
             tables[name] = sheet
     unclear = []
-    for name, (rows, raw, scripted) in tables.items():
+    for name, (rows, raw) in tables.items():
         places = [f"{name}, row {number}" for number in range(1, len(rows) + 1)]
         has_html = cells.shows_html("\n".join(map("\t".join, raw)))
         convert = cells.from_either if has_html else escape_plain
-        table = Table(rows, places, convert=convert, unformatted=raw, scripted=scripted)
+        table = Table(rows, places, convert=convert, unformatted=raw)
         if len(tables) > 1:
             table = table._replace(topic=f"{file.path.stem}/{name}", name=f"Sheet {name}")
         try:
@@ -77,25 +78,40 @@ def read(file: SourceFile, options: Options) -> Source:
 
 def _sheets(file: SourceFile) -> tuple[dict[str, _Sheet], list[str]]:
     """The visible sheets that hold anything, and the names of the hidden ones."""
-    is_zipped = file.head.startswith(_ZIP)
     try:
-        if is_zipped:
+        if file.head.startswith(_ZIP):
             _check_archive(file)
         values, hidden = _values(file)
         sheets = {}
         for name, rows in values.items():
-            texts = [[x if isinstance(x, str) else unformatted(x) for x in row] for row in rows]
-            sheets[name] = _Sheet([row.copy() for row in texts], texts, {})
-        for name, row, column, text in displays.shown_cells(file.path, values, is_zipped=is_zipped):
-            sheets[name].shown[row][column] = text
-            if isinstance(value := values[name][row][column], str):
-                sheets[name].scripted[text] = value
-    except (CalamineError, *_BROKEN_ZIP, *displays.BROKEN) as error:
+            texts = [[x if isinstance(x, str) else formatted(x) for x in row] for row in rows]
+            sheets[name] = _Sheet([row.copy() for row in texts], texts)
+        for name, row, column, code, runs in _styles(file, values):
+            if row < len(rows := values.get(name, [])) and column < len(rows[row]):
+                sheets[name].shown[row][column] = _shown(rows[row][column], code, runs)
+    except (CalamineError, *_BROKEN_ZIP, *_BROKEN_PART) as error:
         raise FlashnnError(
             f"{file.path} cannot be read as a workbook ({error})."
             " Save it again as .xlsx, with no password."
         ) from None
     return sheets, hidden
+
+
+def _styles(file: SourceFile, values: dict[str, list[list[Any]]]) -> Iterator[cell_styles.Style]:
+    if not file.head.startswith(_ZIP):
+        yield from cell_styles.of_xls(file.path)
+        return
+    with ZipInput(file.path) as archive:
+        sizes = {name: (len(rows), len(rows[0])) for name, rows in values.items()}
+        is_xlsx = "xl/workbook.xml" in archive.namelist()
+        yield from cell_styles.of_xlsx(archive) if is_xlsx else cell_styles.of_ods(archive, sizes)
+
+
+def _shown(value: object, number_format: str, runs: list[cell_styles.Run]) -> str:
+    if isinstance(value, str):
+        return cells.with_scripts(value, runs)
+    held = " ".join("".join(text for text, _ in runs).split())
+    return held if held.strip("#") else formatted(value, number_format)  # ### is a narrow column
 
 
 def _values(file: SourceFile) -> tuple[dict[str, list[list[Any]]], list[str]]:
@@ -126,7 +142,7 @@ def _check_archive(file: SourceFile) -> None:
         # The library holds a sheet as one rectangle, and ends the program if that does not fit.
         for name in archive.namelist():
             found = _CELL_NAME.findall(archive.read(name)) if "worksheets/" in name else []
-            width = max((column_number(x.decode()) for x in {x for x, _ in found}), default=0)
+            width = max(map(cell_styles.column_number, {x.decode() for x, _ in found}), default=0)
             if found and width * max(int(row) for _, row in found) > MAX_CELLS:
                 raise FlashnnError(
                     f"{file.path} has a sheet that spans more than {MAX_CELLS:,} cells."

@@ -25,6 +25,17 @@ SHOWN = [
     (0.5625, "h:mm AM/PM", "1:30 PM"),
     (1.5, "[h]:mm", "36:00"),
     (123456789012, "General", "123456789012"),
+    (0.75, "?/?", "3/4"),
+    (0.5, "# ?/8", "4/8"),
+    (-0.125, "0.0%", "-12.5%"),
+    (25, '0"%"', "25%"),
+    (1.5, "0.0##", "1.5"),
+    (2_500_000, '0.0,," M"', "2.5 M"),
+    (5551234, "000-0000", "555-1234"),
+    (3, '_("£"* #,##0.00_);_("£"* (#,##0.00);_(@_)', "£3.00"),
+    (150, '[>100]"many";0', "150"),
+    (JUNE_12, "[$-409]dddd, mmm d", "Monday, Jun 12"),
+    (JUNE_12 + 0.5625, "m/d/yy hh:mm:ss", "6/12/17 13:30:00"),
     (1e300, "0.00", "1e+300"),
 ]
 
@@ -191,10 +202,15 @@ def scripted_ods():
     return ods(rows, "".join(styles), style("table-cell", "Low", "sub"))
 
 
-@pytest.mark.parametrize("write", [scripted_xlsx, scripted_inline_xlsx, scripted_xls, scripted_ods])
+@pytest.mark.parametrize("write", [scripted_xlsx, scripted_inline_xlsx, scripted_ods])
 def test_raised_and_lowered_characters_stay_so(read, write):
     found = read(write(), f"cards.{write.__name__.rpartition('_')[2]}")
     assert answers(found) == [shown for *_, shown in SCRIPTED]
+
+
+def test_an_xls_file_with_raised_characters_is_refused(read):
+    with pytest.raises(FlashnnError, match=r"raised or lowered.*Save it as \.xlsx"):
+        read(scripted_xls(), "cards.xls")
 
 
 def test_a_raised_character_leaves_no_markup_in_a_name(read):
