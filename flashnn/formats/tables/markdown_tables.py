@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from flashnn.formats.pages.lines import HEADING, SAMPLE, Line, excerpt, split_lines
+from flashnn.formats.pages.markup import is_divider, report_text_outside_cards
+from flashnn.formats.pages.questions import asks
 from flashnn.formats.source import Claim, Options, Source, SourceFile
 from flashnn.formats.tables.columns import UnclearColumns
 from flashnn.formats.tables.headers import named_header
 from flashnn.formats.tables.records import Row
 from flashnn.formats.tables.table import Table, add_table
-from flashnn.formats.texts.lines import HEADING, SAMPLE, Line, excerpt, split_lines
-from flashnn.formats.texts.markup import is_divider, report_text_outside_cards
-from flashnn.formats.texts.questions import asks
 from flashnn.system.errors import FlashnnError
 
 _UNDER_HEADER = re.compile(r" *+\|?(?: *+:?-++:? *+(?:\||$))++\s*+")

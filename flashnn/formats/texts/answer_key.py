@@ -3,10 +3,10 @@
 import re
 from itertools import pairwise
 
+from flashnn.formats.pages.lines import HEADING, Line
+from flashnn.formats.pages.markup import is_divider
+from flashnn.formats.pages.questions import Numbered, asks, ends_asking, unnumbered
 from flashnn.formats.texts.answers import LETTERED
-from flashnn.formats.texts.lines import HEADING, Line
-from flashnn.formats.texts.markup import is_divider
-from flashnn.formats.texts.questions import Numbered, asks, ends_asking, unnumbered
 
 _TITLE = re.compile(r"\W{0,12}(?:(?:answers?|solutions?) ?key|answers|solutions|key)\W{0,12}", re.I)
 _LEAD = re.compile(r"(?:#{1,6} +)?(?:A(?=\d))?")

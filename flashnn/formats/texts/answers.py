@@ -6,7 +6,7 @@ from textwrap import dedent
 from flashnn.cards.card import plain_note
 from flashnn.cards.lists import has_options, paragraphs
 from flashnn.cards.note import CardError, Note
-from flashnn.formats.texts.lines import Line
+from flashnn.formats.pages.lines import Line
 
 ANSWER_LABEL = re.compile(
     r"[\s>#*_✅👉-]{0,9}(?:(?:correct |short |model |right )?answers?|ans"

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from flashnn.formats.texts.lines import CODE, MATH, masked, replace_in_prose
+from flashnn.formats.pages.lines import CODE, MATH, masked, replace_in_prose
 
 _BRACES = re.compile(r"\{(?=\{)|(?<=\{)\{")
 _HINT_SIGN = re.compile(r"::|:\Z")

@@ -8,10 +8,7 @@ from dataclasses import dataclass, field
 from flashnn.cards.card import plain_note
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.escaping import escape_plain
-from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
-from flashnn.formats.texts.answers import note_of
-from flashnn.formats.texts.cloze import Span, with_gaps
-from flashnn.formats.texts.lines import (
+from flashnn.formats.pages.lines import (
     CODE,
     HEADING,
     MATH,
@@ -23,9 +20,12 @@ from flashnn.formats.texts.lines import (
     masked,
     split_lines,
 )
-from flashnn.formats.texts.markup import report_text_outside_cards, without_comments, without_ending
+from flashnn.formats.pages.markup import report_text_outside_cards, without_comments, without_ending
+from flashnn.formats.pages.questions import asks
+from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
+from flashnn.formats.texts.answers import note_of
+from flashnn.formats.texts.cloze import Span, with_gaps
 from flashnn.formats.texts.obsidian import split_inline
-from flashnn.formats.texts.questions import asks
 
 _LABEL = re.compile(
     r"(?P<lead> {0,3}(?:[-*] |\d{1,4}[.)] )?(?P<bold>\*\*)?)"

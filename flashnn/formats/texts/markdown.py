@@ -7,10 +7,7 @@ from textwrap import dedent
 from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.escaping import escape_plain
-from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
-from flashnn.formats.texts.answer_key import with_key_in_place
-from flashnn.formats.texts.answers import ANSWER_LABEL, note_of, split_at_label
-from flashnn.formats.texts.lines import (
+from flashnn.formats.pages.lines import (
     HEADING,
     SAMPLE,
     Line,
@@ -19,6 +16,16 @@ from flashnn.formats.texts.lines import (
     masked,
     split_lines,
 )
+from flashnn.formats.pages.markup import (
+    is_divider,
+    is_navigation,
+    report_text_outside_cards,
+    tidied,
+)
+from flashnn.formats.pages.questions import ends_asking, is_worded_as_question
+from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
+from flashnn.formats.texts.answer_key import with_key_in_place
+from flashnn.formats.texts.answers import ANSWER_LABEL, note_of, split_at_label
 from flashnn.formats.texts.marks import (
     BOLD,
     CLOSES,
@@ -27,15 +34,8 @@ from flashnn.formats.texts.marks import (
     summary_of,
     with_details_apart,
 )
-from flashnn.formats.texts.markup import (
-    is_divider,
-    is_navigation,
-    report_text_outside_cards,
-    tidied,
-)
 from flashnn.formats.texts.outline import Part, is_about_the_page, outline
 from flashnn.formats.texts.prose import Kind, entries_of
-from flashnn.formats.texts.questions import ends_asking, is_worded_as_question
 
 NO_ANSWERS = "it has questions but no answers"
 

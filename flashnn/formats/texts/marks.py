@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
+from flashnn.formats.pages.lines import BULLET, HEADING, Line, masked, replace_in_prose
+from flashnn.formats.pages.markup import is_divider, is_navigation
+from flashnn.formats.pages.questions import asks, ends_asking, is_worded_as_question, unnumbered
 from flashnn.formats.texts.answers import ANSWER_LABEL, TASK
-from flashnn.formats.texts.lines import BULLET, HEADING, Line, masked, replace_in_prose
-from flashnn.formats.texts.markup import is_divider, is_navigation
-from flashnn.formats.texts.questions import asks, ends_asking, is_worded_as_question, unnumbered
 
 # After the six levels of heading.
 BOLD, PARAGRAPH, SUMMARY = 7, 8, 9

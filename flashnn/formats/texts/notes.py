@@ -12,15 +12,15 @@ from textwrap import dedent
 from flashnn.cards.card import plain_note
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.escaping import escape_plain
+from flashnn.formats.pages.lines import SAMPLE, Line, excerpt, is_plain_text, joined, split_lines
+from flashnn.formats.pages.questions import ends_asking, is_worded_as_question
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.tables import delimited
 from flashnn.formats.texts.answer_key import with_key_in_place
 from flashnn.formats.texts.answers import note_of, split_at_label
 from flashnn.formats.texts.footers import is_closing, without_footers
-from flashnn.formats.texts.lines import SAMPLE, Line, excerpt, is_plain_text, joined, split_lines
 from flashnn.formats.texts.markdown import NO_ANSWERS
 from flashnn.formats.texts.prose import Entry, Kind, definition_in, entries_of
-from flashnn.formats.texts.questions import ends_asking, is_worded_as_question
 
 _SUFFIXES = (".txt", ".text", ".md", ".markdown", "")
 _POINTS_BACK = re.compile(r"\b(?:this|that|these) (?:mean|imply|happen|matter|so|case)|\bthis\?")

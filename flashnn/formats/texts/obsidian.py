@@ -6,10 +6,7 @@ from itertools import groupby, pairwise
 
 from flashnn.cards.card import cards_of, plain_note
 from flashnn.cards.note import CardError, Note
-from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
-from flashnn.formats.texts import schedules, vault
-from flashnn.formats.texts.cloze import Span, with_gaps
-from flashnn.formats.texts.lines import (
+from flashnn.formats.pages.lines import (
     BULLET,
     HEADING,
     RULE,
@@ -21,12 +18,15 @@ from flashnn.formats.texts.lines import (
     replace_in_prose,
     split_lines,
 )
-from flashnn.formats.texts.markup import (
+from flashnn.formats.pages.markup import (
     report_text_outside_cards,
     without_comments,
     without_wiki_links,
 )
-from flashnn.formats.texts.questions import asks
+from flashnn.formats.pages.questions import asks
+from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
+from flashnn.formats.texts import schedules, vault
+from flashnn.formats.texts.cloze import Span, with_gaps
 
 _DECK_TAG = re.compile(r"(?<!\S)#flashcards?(?:/([^\s#,]*+)|(?![\w-]))", re.IGNORECASE)
 _DECK_IN_FRONT_MATTER = re.compile(r"(?<![\w/])flashcards(?:/([^\s,\]\"']++)|(?![\w-]))")

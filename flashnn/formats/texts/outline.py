@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from flashnn.formats.texts.lines import Line
+from flashnn.formats.pages.lines import Line
+from flashnn.formats.pages.questions import ends_asking
 from flashnn.formats.texts.marks import BOLD, PARAGRAPH, SUMMARY, Mark, find_marks
-from flashnn.formats.texts.questions import ends_asking
 
 _ABOUT_THE_PAGE = re.compile(
     r"\W*+(?:(?:table of )?contents?|toc|index|references?|sources?|resources|links|see also"

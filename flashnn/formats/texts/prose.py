@@ -4,15 +4,15 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from flashnn.formats.texts.answers import ANSWER_LABEL
-from flashnn.formats.texts.lines import BULLET, HEADING, Line
-from flashnn.formats.texts.markup import is_divider, is_navigation
-from flashnn.formats.texts.questions import (
+from flashnn.formats.pages.lines import BULLET, HEADING, Line
+from flashnn.formats.pages.markup import is_divider, is_navigation
+from flashnn.formats.pages.questions import (
     ends_asking,
     has_blank,
     is_worded_as_question,
     unnumbered,
 )
+from flashnn.formats.texts.answers import ANSWER_LABEL
 
 MAX_TERM_WORDS = 12
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from flashnn.formats.texts.lines import Line, masked
+from flashnn.formats.pages.lines import Line, masked
 
 _AS_A_SIDE = re.compile(r"^%% ?::|:: ?%%\s*+$")  # a card about the sign itself
 _FIELD = re.compile(r"\s*+(?:[-*+>] )?[*_]{0,2}(\w[\w -]{0,30}?)(?<! )[*_]{0,2}::(?: .*)?")

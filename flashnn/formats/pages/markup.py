@@ -5,8 +5,8 @@ from html import unescape
 from urllib.parse import unquote
 
 from flashnn.cards.note import trim
+from flashnn.formats.pages.lines import HEADING, RULE, Line, joined, replace_in_prose
 from flashnn.formats.source import Source
-from flashnn.formats.texts.lines import HEADING, RULE, Line, joined, replace_in_prose
 from flashnn.system.text import plural
 lazy from flashnn.formats.html import to_markdown
 
