@@ -89,16 +89,21 @@ def _is_marked_up(text: str) -> bool:
 
 def _rendered(markdown: str) -> str:
     """The parser is slow, so it gets only as much of the work as needs it."""
-    if _MAY_HAVE_BLOCKS(markdown):
+    text, *items = f"\n{markdown}".split("\n- ")  # many answers end in a list of single lines
+    if _MAY_HAVE_BLOCKS("\n".join([text, *items])) or any("\n" in x or not x for x in items):
         html: str = _MARKDOWN.render(markdown).strip()
     else:
-        paragraphs = re.split("\n\n+", markdown.strip("\n"))
-        html = "\n".join([f"<p>{_inline(paragraph)}</p>" for paragraph in paragraphs])
+        blocks = [f"<p>{_inline(x)}</p>" for x in re.split("\n\n+", text.strip("\n")) if x]
+        if items:
+            blocks += ["<ul>", *[f"<li>{_inline(item)}</li>" for item in items], "</ul>"]
+        html = "\n".join(blocks)
     is_paragraph = html.startswith("<p>") and html.endswith("</p>") and html.count("<p>") == 1
     return html[3:-4] if is_paragraph else html
 
 
 def _inline(markdown: str) -> str:
+    if not _HAS_INLINE_SIGN(markdown):
+        return escapeHtml(markdown).replace("\n", "<br />\n")
     if _HAS_INLINE_SIGN(_PLAIN_SPAN.sub(r" \2 ", markdown)):
         return str(_MARKDOWN.renderInline(markdown))
     return _PLAIN_SPAN.sub(_span, escapeHtml(markdown)).replace("\n", "<br />\n")

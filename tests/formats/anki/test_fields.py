@@ -8,6 +8,7 @@ WHOLE_PARSER = MarkdownIt("commonmark", {"html": False, "breaks": True})
 WHOLE_PARSER.enable(["table", "strikethrough"])
 # No single letters: flashnn reads the star in `a*b` as a product.
 PIECES = [*'*_`~&>"#-|=().[] \n\t', "**", "ab", " cd ", " *ef* ", "**gh**", "`ij`", "\n\n", "&lt;"]
+PIECES += ["\n- ", "\n- kl"]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=10))
