@@ -13,6 +13,7 @@ from flashnn.formats import html_math
 from flashnn.formats.escaping import escape_plain, escaper, starts_block
 from flashnn.formats.html_tags import BLOCKS, READY, UNSEEN, parsed, text_in, without_tags
 from flashnn.formats.links import link_to
+from flashnn.render.formulas import lift, put_back
 from flashnn.system.errors import FlashnnError
 
 MAX_CHARACTERS = 5_000_000
@@ -169,6 +170,8 @@ class _Writer:
         text = "".join(self.out[start:])
         if (words := text.strip()) and _is_whole(words) and address:
             link = f"[{words}]({_NOT_IN_ADDRESS.sub(lambda sign: quote(sign[0]), address)})"
+            if self.out[start - 1].endswith("!"):  # it would make a picture of the link
+                self.out[start - 1] = self.out[start - 1][:-1] + "\\!"
             is_bare = node.text().strip() == address and re.fullmatch(r"\w+://[^\s<>]+", address)
             self.out[start:] = [text.replace(words, f"<{address}>" if is_bare else link)]
 
@@ -186,7 +189,10 @@ class _Writer:
             self.block(f"{fence}{language[1] if language else ''}\n{code.rstrip()}\n{fence}")
         else:
             space = " " * ("`" in code)
-            self.out.append(code.replace(words, f"{ticks}{space}{words}{space}{ticks}"))
+            span = code.replace(words, f"{ticks}{space}{words}{space}{ticks}")
+            if span[0] == ticks and re.fullmatch(" *`[^`]+`", self.out[-1]):  # `a``b` is misread
+                span = self.out.pop()[:-1] + span[1:]
+            self.out.append(span)
 
     def quotation(self, node: LexborNode) -> None:
         if text := self.inside(node):
@@ -214,7 +220,7 @@ class _Writer:
         self.out += [marker, text.replace("\n", f"\n{self.indent}"), "\n"] if text else []
 
     def table(self, node: LexborNode) -> None:
-        if len(node.css("td, th")) < 2 or node.css_first("td table, pre"):  # it only lays out
+        if len(node.css("td, th")) < 2 or len(node.css("table, pre")) > 1:  # it only lays out
             return self.paragraph(node)
         if caption := node.css_first("caption"):
             self.paragraph(caption)
@@ -224,7 +230,7 @@ class _Writer:
             for cell, column in zip(row.css("td, th"), free, strict=False):
                 for covered in rows[at : at + _span(cell, "rowspan")]:
                     covered |= dict.fromkeys(range(column, column + _span(cell, "colspan")), "")
-                rows[at][column] = re.sub(r"\n+", "<br>", self.inside(cell)).replace("|", "\\|")
+                rows[at][column] = _as_cell(self.inside(cell))
         width = max(map(len, rows))
         header, *body = ([row.get(at, "") for at in range(max(row) + 1)] for row in rows if row)
         lines = [header + [""] * (width - len(header)), ["---"] * width, *body]
@@ -314,7 +320,8 @@ def _in_style(name: str, text: str, before: str, node: LexborNode) -> str:
 
 def _is_whole(words: str) -> bool:
     """Not so a style that runs over the edge of a line or a gap: `{{c1::10<sup>3}}</sup>`."""
-    return "\n" not in words and words.count("{{") == words.count("}}")
+    is_paired = words.count("{") == words.count("}") or words.count("{{") == words.count("}}")
+    return is_paired and "\n" not in words
 
 
 def _markers(node: LexborNode) -> Iterator[str]:
@@ -329,6 +336,11 @@ def _markers(node: LexborNode) -> Iterator[str]:
     return (f"{number}. " for number in count(first))
 
 
+def _as_cell(markdown: str) -> str:
+    text, formulas = lift(markdown)  # in a formula, `\|` would be a double bar
+    return put_back(re.sub(r"\n+", "<br>", text).replace("|", "\\|"), formulas)
+
+
 def _span(cell: LexborNode, name: str) -> int:
     span = cell.attrs.sget(name)
-    return max(1, int(span)) if span.isdecimal() and len(span) < 3 else 1
+    return int(span) if re.fullmatch("[1-9]|[12][0-9]", span) else 1
