@@ -16,8 +16,8 @@ from flashnn.formats.names import deck_key
 from flashnn.store.cards import StoredCard, load_card
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
-from flashnn.store.deck_files import BUILTIN, path_of
-from flashnn.store.deck_rows import decks_with_cards, listed_decks, restamp
+from flashnn.store.deck_files import BUILTIN, SKIPPED, path_of
+from flashnn.store.deck_rows import decks_with_cards, listed_decks, restamp, stamps
 from flashnn.store.deck_writing import ChangedElsewhere, DeckOnDisk
 from flashnn.store.following import Edit
 from flashnn.store.topics import fold
@@ -147,13 +147,16 @@ def _known_topic(collection: Collection, name: str) -> str:
 
 
 def _deck_for(collection: Collection, topic: str) -> DeckOnDisk:
-    decks, used = listed_decks(collection.db), decks_with_cards(collection.db)
+    decks = [deck for deck in listed_decks(collection.db) if deck.stamp != SKIPPED]
+    used, taken = decks_with_cards(collection.db), stamps(collection.db)
     in_home = [deck for deck in decks if deck.key.startswith("decks/")]
     outside = [deck for deck in decks if deck.id in used and not deck.key.startswith(BUILTIN)]
     for deck in in_home + outside:
         if fold(deck.topic) == fold(topic):
             return DeckOnDisk(path_of(deck.key, collection.home))
     keys = (deck_key(topic, copy) for copy in count(1))
-    key = next(key for key in keys if not path_of(key, collection.home).exists())
+    key = next(
+        key for key in keys if key not in taken and not path_of(key, collection.home).exists()
+    )
     opening = "" if key == f"decks/{topic}.md" else front_matter_for(topic)
     return DeckOnDisk(path_of(key, collection.home), opening)

@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from flashnn.cli.output import json_option, print_json, say
+from flashnn.cli.progress import progress_bar
 from flashnn.system.errors import UsageError
 from flashnn.system.home import Home, find_home
-from flashnn.cli.progress import progress_bar
 lazy from flashnn.store.backups.archive import Backup
 lazy from flashnn.store.backups.catalog import Reason, free_path, list_backups, reason_of
 lazy from flashnn.store.backups.making import back_up

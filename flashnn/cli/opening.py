@@ -6,13 +6,12 @@ import click
 
 from flashnn.cli.output import warn
 from flashnn.cli.progress import progress_bar
-from flashnn.store.backups.automatic import backing_up, last_failure
+from flashnn.store.auto_backup import backing_up, last_failure
 from flashnn.store.collection import Collection, open_collection
 from flashnn.store.deck_files import missing_folders, path_of
 from flashnn.store.deck_rows import deck_problems
 from flashnn.store.handover import replaced_notice
-from flashnn.system.home import Home, find_home
-lazy from flashnn.store.backups.damage import note_loss
+from flashnn.system.home import find_home
 
 LISTED_PROBLEMS = 10
 

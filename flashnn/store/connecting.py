@@ -16,9 +16,9 @@ from flashnn.store.locks import exclusive, shared
 from flashnn.system.home import Home
 from flashnn.system.progress import OnProgress, unwatched
 lazy from flashnn.store.backups.catalog import Reason, free_path, newest_good
+lazy from flashnn.store.backups.damage import Damaged, note_loss, require_sound
 lazy from flashnn.store.backups.making import back_up
 lazy from flashnn.store.backups.restoring import finish_restore
-lazy from flashnn.store.backups.damage import Damaged, note_loss, require_sound
 lazy from flashnn.store.migrate import require_known, upgrade
 
 PAGE_BYTES = 16_384  # a whole collection is written and copied in a quarter of the calls

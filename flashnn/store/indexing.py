@@ -9,6 +9,7 @@ from pathlib import Path
 lazy from sqlalchemy import update
 
 from flashnn.cards.deck import Deck, clean_topic, read_deck
+from flashnn.cards.front_matter import read_front_matter
 from flashnn.cards.keys import Outline, digest, outline_of
 from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cards.reader import Section
@@ -97,15 +98,16 @@ def _compare(
     difference.missing.extend(sorted(left, key=lambda stored: stored.line))
     commented = (section for section in deck.sections if _MAY_REPLACE(section.source))
     own_versions = [name for section in commented if (name := _comment(section, "replaces"))]
+    if deck.front_matter != row.front_matter:  # reading it loads YAML and pydantic
+        topic, aliases, order, problems = read_front_matter(deck.front_matter)
+        deck.problems += problems
+        sound = None if problems or not deck.front_matter else deck.front_matter
+        row = row._replace(aliases=json.dumps(aliases), rank=order, front_matter=sound)
+        row = row._replace(topic=topic or clean_topic(file.topic))
     row = row._replace(
-        stamp=file.stamp,
-        topic=deck.topic or clean_topic(file.topic),
-        aliases=json.dumps(deck.aliases),
-        rank=deck.order,
-        problems=json.dumps(sorted(deck.problems)),
-        replaces=json.dumps(own_versions),
+        problems=json.dumps(sorted(deck.problems)), replaces=json.dumps(own_versions)
     )
-    save_deck(db, row)
+    save_deck(db, row._replace(stamp=file.stamp))
 
 
 def _outline(deck: Deck, section: Section, builtin: bool) -> Outline | None:

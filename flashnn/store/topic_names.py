@@ -1,7 +1,6 @@
 """The names of the topics, found without writing anything."""
 
 import sqlite3
-import tomllib
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.store.deck_files import DeckFile, find_deck_files
 from flashnn.store.deck_rows import decks_with_cards, listed_decks
 from flashnn.system.home import Home
-from flashnn.system.settings import Settings
+from flashnn.system.settings import peek_settings
 
 
 def topic_names(home: Home) -> list[str]:
@@ -18,16 +17,10 @@ def topic_names(home: Home) -> list[str]:
     indexed = _indexed_topics(home)
     topics = {
         indexed[key, file.stamp] if (key, file.stamp) in indexed else _read_topic(file)
-        for key, file in _deck_files(home).items()
+        for key, file in find_deck_files(home, peek_settings(home)).items()
     }
     paths = [topic.split("/") for topic in topics if topic]
     return sorted({"/".join(path[: depth + 1]) for path in paths for depth in range(len(path))})
-
-
-def _deck_files(home: Home) -> dict[str, DeckFile]:
-    with suppress(OSError, ValueError, TypeError):
-        return find_deck_files(home, Settings(**tomllib.loads(home.config.read_text("utf-8-sig"))))
-    return find_deck_files(home, Settings())
 
 
 def _indexed_topics(home: Home) -> dict[tuple[str, str], str]:

@@ -16,7 +16,7 @@ from flashnn.practice.autofit import fit_notice
 from flashnn.practice.drill import drill_weak_cards
 from flashnn.practice.study import Study
 from flashnn.practice.summary import today_text
-from flashnn.store.backups.automatic import last_failure
+from flashnn.store.auto_backup import last_failure
 from flashnn.store.cards import EVERYTHING
 from flashnn.store.collection import Collection
 from flashnn.store.exams import standing_plans

@@ -11,7 +11,8 @@ from zipfile import ZipFile
 import pytest
 from textual.screen import Screen
 
-from flashnn.store.backups import automatic, making, restoring
+from flashnn.store import auto_backup as automatic
+from flashnn.store import making, restoring
 from flashnn.store.backups.catalog import list_backups
 from flashnn.store.database import PAGE_BYTES
 from flashnn.system.home import Home

@@ -4,11 +4,10 @@ import shlex
 import sqlite3
 
 from flashnn.store.backups.catalog import last_before_loss, newest_good
+from flashnn.store.database import CACHE_KIBIBYTES
 from flashnn.system.errors import FlashnnError, is_damage
 from flashnn.system.files import write_whole
 from flashnn.system.home import Home
-
-_CHECK_KIBIBYTES = 64_000  # each row is looked up in every index, which should fit
 
 
 class Damaged(FlashnnError):
@@ -60,7 +59,7 @@ def require_sound(db: sqlite3.Connection, home: Home) -> None:
 def is_sound(db: sqlite3.Connection) -> bool:
     """Reads every page, so it is not for the way to the first card."""
     try:
-        db.execute(f"PRAGMA cache_size = -{_CHECK_KIBIBYTES}")
+        db.execute(f"PRAGMA cache_size = -{CACHE_KIBIBYTES}")
         return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
     except sqlite3.DatabaseError as error:
         if is_damage(error):

@@ -10,12 +10,12 @@ from itertools import accumulate
 from pathlib import Path
 from shutil import disk_usage
 
+from flashnn.store import database
 from flashnn.store.backups import archive, pool
 from flashnn.store.backups.archive import CONFIG, DATABASE, Backup, Manifest, Pooled, is_deck
 from flashnn.store.backups.catalog import list_backups
 from flashnn.store.backups.contents import left_out, own_files
 from flashnn.store.backups.damage import damage_seen, is_sound
-from flashnn.store import database
 from flashnn.store.database import revision_of
 from flashnn.store.deck_files import stamp_of
 from flashnn.store.log import count_answers, count_entries

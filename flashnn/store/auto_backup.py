@@ -46,7 +46,7 @@ def backing_up(home: Home, db: sqlite3.Connection) -> Iterator[None]:
         with suppress(OSError, sqlite3.Error):  # the next command tries again
             changed = db.total_changes != changes
             if last_operation(db) != last_entry or (changed and _is_due(home, GAP_SECONDS)):
-                _start(home, db)
+                _start(home)
 
 
 def last_failure(home: Home) -> str:
@@ -79,10 +79,10 @@ def _back_up_and_rotate(home: Home, db: sqlite3.Connection, now: float) -> None:
     rotate(home)
 
 
-def _start(home: Home, db: sqlite3.Connection) -> None:
-    query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+def _start(home: Home) -> None:
+    stored = sum(file.stat().st_size for file in home.database_files if file.exists())
     sizes = (file.stat().st_size for file in own_files(home)[0].values())
-    if db.execute(query).fetchone()[0] < SMALL_DATABASE_BYTES and sum(sizes) < SMALL_DECKS_BYTES:
+    if stored < SMALL_DATABASE_BYTES and sum(sizes) < SMALL_DECKS_BYTES:
         back_up_and_rotate(home, time.time())
     else:
         _last_try(home).touch()
