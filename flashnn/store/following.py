@@ -34,6 +34,7 @@ lazy from flashnn.store.schema import (
     is_present,
     notes,
     placed_cards,
+    unindexed,
 )
 
 
@@ -57,7 +58,8 @@ def _notes(*conditions: ColumnElement[bool]) -> Statement:
         select(*place, func.min(cards.c.key))
         .select_from(placed_cards)
         .where(*conditions)
-        .group_by(cards.c.deck_id, cards.c.line, notes.c.id)
+        .group_by(unindexed(notes.c.id))
+        .order_by(cards.c.deck_id, cards.c.line)
     )
 
 

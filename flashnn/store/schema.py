@@ -182,7 +182,7 @@ def among(name: str) -> Statement:
 
 def unindexed(column: ColumnElement[Any]) -> ColumnElement[Any]:
     """Keeps SQLite from starting the query at this column's index."""
-    return sa.UnaryExpression(column, operator=sa.sql.operators.custom_op("+"))
+    return sa.UnaryExpression(column, operator=sa.sql.operators.custom_op("+"), type_=Integer())
 
 
 def in_scope(
