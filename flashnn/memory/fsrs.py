@@ -10,8 +10,8 @@ it by passing in `Dual` numbers. Keep to the operations that `dual.py` knows.
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from flashnn.memory.parameters import MAX_DIFFICULTY, MAX_STABILITY, MIN_DIFFICULTY, MIN_STABILITY
 
@@ -23,7 +23,7 @@ RECALL_AT_STABILITY = 0.9
 
 
 def retrievability(w: Parameters, elapsed_days: Values, stability: Values) -> Values:
-    """The chance of recall. The card must have a memory: stability above 0."""
+    """The chance of recall, for a stability above 0. Plain numbers do not load NumPy."""
     return (1 + _fading(w, RECALL_AT_STABILITY) * elapsed_days / stability) ** -w[20]
 
 
