@@ -78,6 +78,15 @@ def in_new_process(home, typed, hash_seed=0, code=""):
     return subprocess.run(command, input=typed, env=env, capture_output=True, text=True).stdout
 
 
+def test_weighing_studied_cards_does_not_load_numpy(run, configure, write_deck, home_folder):
+    configure()
+    write_deck("## One?\n1\n")
+    assert "1 answer" in run("study", typed="\n4\n").out
+    loaded = "atexit.register(lambda: print('numpy' in sys.modules))"
+    out = in_new_process(home_folder, "", code=loaded)
+    assert "[Question 1" in out and out.endswith("False\n")
+
+
 def test_a_seed_gives_the_same_quiz_in_any_process(tmp_path):
     first, second = (in_new_process(tmp_path / f"{n}", "\n" * 30, n) for n in (1, 2))
     assert first == second and "Score: 0/25" in first

@@ -5,7 +5,10 @@ from collections import Counter
 import pytest
 
 from flashnn.authoring.check import check_deck
+from flashnn.memory import fsrs
+from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.memory.progress import Act, Entry, Rating
+from flashnn.practice.quiz.choosing import weight
 from flashnn.practice.quiz.questions import Form
 from flashnn.practice.quiz.quiz import start_quiz
 from flashnn.practice.quiz.score import summary_lines
@@ -14,6 +17,7 @@ from flashnn.store import log
 from flashnn.store.cards import EVERYTHING, list_cards
 from flashnn.store.collection import open_collection
 from flashnn.store.quiz import quiz_scores
+from flashnn.store.quiz_pool import Candidate
 from flashnn.store.topics import scope_of
 from flashnn.system.errors import FlashnnError
 
@@ -42,6 +46,14 @@ def questions(quiz):
     while question := quiz.question(NOW):
         yield question
         quiz.answer("", NOW)
+
+
+def test_the_draw_follows_the_fitted_forgetting_curve():
+    card, usual = Candidate(1, 2.0, 5.0, 0, 0, 0, 0, 0), DEFAULT_PARAMETERS
+    steep = (*usual[:20], 0.8)
+    lost = fsrs.retrievability(usual, 100, 2) - fsrs.retrievability(steep, 100, 2)
+    assert weight(steep, card, 99) - weight(usual, card, 99) == pytest.approx(8 * lost)
+    assert lost > 0.2
 
 
 def progress(collection):

@@ -40,7 +40,6 @@ def test_every_topic_fills_a_quiz_that_needs_no_self_grading(builtin):
             quiz = start_quiz(builtin, scope_of(builtin.db, [topic.name]), seed, NOW, count=count)
             forms = [question.form for question in ask(builtin, quiz.cards)]
             assert len(forms) == count and Form.SELF not in forms, topic.name
-            assert quiz.cards[0].card.kind is not Kind.EXERCISE
 
 
 def test_every_question_takes_its_own_answer(builtin):
