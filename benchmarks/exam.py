@@ -5,7 +5,6 @@ learning steps count, the plan's single learning step, and every new card in goo
 """
 
 from collections.abc import Iterator
-from functools import partial
 from math import ceil
 from pathlib import Path
 
@@ -14,7 +13,7 @@ import numpy as np
 from benchmarks.learners import FIRST_DAY, true_parameters
 from benchmarks.measure import Row
 from flashnn.memory.exam.priorities import Cards, priorities
-from flashnn.memory.exam.rehearsal import Learner, ordinary, rehearse
+from flashnn.memory.exam.simulation import Habits, ordinary, simulate
 from flashnn.memory.exam.steps import with_one_step
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.system.settings import Settings
@@ -41,23 +40,24 @@ def weakest_first(cards, today, cap):
     return np.argsort(cards.recall(DEFAULT_PARAMETERS, today), kind="stable")
 
 
-def learner(seed: int) -> Learner:
+def habits(seed: int) -> Habits:
     random = np.random.default_rng([seed, 2])
-    habits = random.dirichlet([3, 1, 6, 1]), random.dirichlet([1.5, 10, 1])
-    return Learner(true_parameters(seed), *habits)
+    first, passing = random.dirichlet([3, 1, 6, 1]), random.dirichlet([1.5, 10, 1])
+    return Habits(first_ratings=first, passing_ratings=passing)
 
 
 def trial(policy, cap: int, seeds=SEEDS, settings=ONE_STEP) -> np.ndarray:
     """Over the learners, the mean of the cards forgotten and of the answers given."""
     ends = [
-        rehearse(
+        simulate(
+            DEFAULT_PARAMETERS,
+            settings,
             Cards(*np.zeros((4, CARDS))),
-            partial(policy, cap=cap),
+            lambda cards, today: (policy(cards, today, cap), today),
+            [cap] * DAYS,
             first_day=FIRST_DAY,
-            budgets=[cap] * DAYS,
-            w=DEFAULT_PARAMETERS,
-            settings=settings,
-            learner=learner(seed),
+            habits=habits(seed),
+            true_w=true_parameters(seed),
             seed=seed,
         )
         for seed in seeds

@@ -77,6 +77,14 @@ def later_memory(
     )
 
 
+def same_day_memory(
+    w: Parameters, stability: Values, difficulty: Values, rating: Values
+) -> tuple[Values, Values]:
+    """Stability and difficulty after one more answer on the day of the last."""
+    stability = _same_day_stability(w, stability, rating)
+    return _bounded(stability, _next_difficulty(w, difficulty, rating))
+
+
 def memory_from_interval(
     w: Parameters, interval_days: Values, ease: Values = 2.5
 ) -> tuple[Values, Values]:

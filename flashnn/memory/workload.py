@@ -1,12 +1,14 @@
-"""What a desired retention costs: a learner whose memory follows FSRS, played forward in time."""
+"""What a desired retention costs, in minutes a day."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
+from flashnn.memory.exam.priorities import Cards, Places
+from flashnn.memory.exam.simulation import Habits, simulate
 from flashnn.memory.histories import Floats
 from flashnn.system.settings import Settings
 
@@ -25,16 +27,6 @@ class Memories(NamedTuple):
         return Memories(*(column[which] for column in self))
 
 
-class Habits(NamedTuple):
-    """How a learner answers. Seconds are for a card's whole day, with its learning steps."""
-
-    new_seconds: float = 40
-    recall_seconds: float = 10
-    lapse_seconds: float = 30
-    first_ratings: Sequence[float] = (0.25, 0.1, 0.5, 0.15)  # the shares of Again to Easy
-    passing_ratings: Sequence[float] = (0.15, 0.8, 0.05)  # of Hard to Easy
-
-
 class Workload(NamedTuple):
     retention: float
     minutes: Floats  # on each day from today
@@ -42,7 +34,7 @@ class Workload(NamedTuple):
     recall: float | None  # at the end, the mean over the cards that have been learned
 
 
-def simulate(
+def workload_at(
     w: fsrs.Parameters,
     cards: Memories,
     habits: Habits,
@@ -52,44 +44,22 @@ def simulate(
     seed: int = 0,
 ) -> Workload:
     """Every card is reviewed on its day, whatever the review limit; new ones come at theirs."""
-    random = np.random.default_rng(seed)
-    stability, difficulty, elapsed, day, weight = _sample(cards, settings.new_per_day, days)
-    last_day = -elapsed
-    seconds, studied = np.zeros((2, days))
-    while (due := np.flatnonzero(day < days)).size:
-        today, is_new = day[due], stability[due] == 0
-        waited = today - last_day[due]
-        recall = fsrs.retrievability(w, waited, np.where(is_new, 1, stability[due]))
-        passing = random.choice([2, 3, 4], len(due), p=habits.passing_ratings)
-        rating = np.where(random.random(len(due)) < recall, passing, fsrs.AGAIN)
-        rating[is_new] = random.choice([1, 2, 3, 4], is_new.sum(), p=habits.first_ratings)
-        lapsed = rating == fsrs.AGAIN
-        cost = np.select(
-            [is_new, lapsed], [habits.new_seconds, habits.lapse_seconds], habits.recall_seconds
-        )
-        seconds += np.bincount(today, cost, days)
-        studied += np.bincount(today, minlength=days)
 
-        stability[due], difficulty[due] = fsrs.next_memory(
-            w, stability[due], difficulty[due], waited, rating
-        )
-        steps = _steps_left(is_new, rating, settings)
-        for step in range(steps.max()):  # each is passed with Good on the same day
-            at = due[steps > step]
-            stability[at], difficulty[at] = fsrs.next_memory(
-                w, stability[at], difficulty[at], 0, fsrs.GOOD
-            )
-        interval = np.rint(fsrs.interval(w, stability[due], retention))
-        last_day[due], day[due] = today, today + interval.clip(1, settings.maximum_interval)
+    def when_due(cards: Cards, today: int) -> tuple[Places, Floats]:
+        # With no limit, cards do not compete for a day. So all are taken one review on at once.
+        due = np.flatnonzero(cards.due_day < days)
+        return due, cards.due_day[due]
 
-    known = stability > 0
-    recall = fsrs.retrievability(w, days - last_day[known], stability[known])
-    mean_recall = float(recall.mean()) if known.any() else None
-    return Workload(retention, seconds * weight / 60, studied * weight, mean_recall)
+    sample, weight = _sample(cards, settings.new_per_day, days)
+    settings = replace(settings, desired_retention=retention)
+    end = simulate(w, settings, sample, when_due, [np.inf] * days, habits=habits, seed=seed)
+    known = end.recall[end.cards.stability > 0]
+    recall = float(known.mean()) if known.size else None
+    return Workload(retention, end.seconds * weight / 60, end.studied * weight, recall)
 
 
-def _sample(cards: Memories, new_per_day: int, days: int) -> tuple[Any, Any, Any, Any, float]:
-    """The fields of SIMULATED_CARDS cards, and how many real ones each stands for."""
+def _sample(cards: Memories, new_per_day: int, days: int) -> tuple[Cards, float]:
+    """SIMULATED_CARDS cards with today as day 0, and how many real ones each stands for."""
     due_in, is_new = cards.due_in.copy(), cards.due_in < 0
     due_in[is_new] = np.arange(is_new.sum()) // new_per_day if new_per_day else days
     involved = np.flatnonzero(~is_new | (due_in < days))
@@ -97,10 +67,5 @@ def _sample(cards: Memories, new_per_day: int, days: int) -> tuple[Any, Any, Any
     involved = involved[np.argsort(due_in[involved], kind="stable")]
     count = SIMULATED_CARDS if len(involved) else 0
     chosen = involved[((np.arange(count) + 0.5) * len(involved) / SIMULATED_CARDS).astype(int)]
-    return *cards._replace(due_in=due_in).take(chosen), len(involved) / SIMULATED_CARDS
-
-
-def _steps_left(is_new: Any, rating: Any, settings: Settings) -> Any:
-    learning = np.select([rating == fsrs.EASY, rating == fsrs.GOOD], [np.inf, 1], 0)
-    relearning = (rating == fsrs.AGAIN) * len(settings.relearning_steps)
-    return np.where(is_new, len(settings.learning_steps) - learning, relearning).clip(0).astype(int)
+    stability, difficulty, elapsed, _ = cards.take(chosen)
+    return Cards(stability, difficulty, -elapsed, due_in[chosen]), len(involved) / SIMULATED_CARDS

@@ -1,1 +1,1 @@
-"""Scheduling toward the day of an exam, and forecasts of recall on it."""
+"""Scheduling toward the day of an exam, and the simulated learner behind every forecast."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
 from flashnn.memory.exam.priorities import Cards, Places, priorities
-from flashnn.memory.exam.rehearsal import Learner, Policy, ordinary, rehearse
+from flashnn.memory.exam.simulation import Policy, ordinary, simulate
 from flashnn.memory.exam.steps import with_one_step
 from flashnn.system.settings import Settings
 
@@ -44,9 +44,9 @@ class Forecaster:
     def with_plan(self, minutes: float) -> Forecast:
         answers = self._answers(minutes * 60)
 
-        def policy(cards: Cards, day: int) -> Places:
+        def policy(cards: Cards, day: int) -> tuple[Places, int]:
             new_today = round(self.new_today * self._scale) if day == self.today else 0
-            return priorities(self.w, cards, day, self.exam_day, answers, new_today)
+            return priorities(self.w, cards, day, self.exam_day, answers, new_today), day
 
         first = max(answers - self._answers(self.seconds_today), 0)
         return self._play(policy, with_one_step(self.settings), first, answers)
@@ -60,10 +60,10 @@ class Forecaster:
             before = first + limit * (days - 1) if days else 0
             return round((first + limit * days) * self._scale) - round(before * self._scale)
 
-        def policy(cards: Cards, day: int) -> Places:
+        def policy(cards: Cards, day: int) -> tuple[Places, int]:
             new = allowed(self.settings.new_per_day, self.new_today, day)
             reviews = allowed(self.settings.reviews_per_day, self.reviews_today, day)
-            return ordinary(cards, day, new, reviews)
+            return ordinary(cards, day, new, reviews), day
 
         return self._play(policy, self.settings, 1e9, 1e9)
 
@@ -107,14 +107,9 @@ class Forecaster:
 
     def _play(self, policy: Policy, settings: Settings, first: float, daily: float) -> Forecast:
         days = self.exam_day - self.today
-        cards, recall, answers = rehearse(
-            self.cards.take(self._sample),
-            policy,
-            first_day=self.today,
-            budgets=[first, *[daily] * days][:days],
-            w=self.w,
-            settings=settings,
-            learner=Learner(self.w),
+        sample, budgets = self.cards.take(self._sample), [first, *[daily] * days][:days]
+        cards, recall, answers, *_ = simulate(
+            self.w, settings, sample, policy, budgets, first_day=self.today
         )
         topics, seen = self.topics[self._sample], cards.stability > 0
         by_topic = np.bincount(topics, recall) / np.bincount(topics)

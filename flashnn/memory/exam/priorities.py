@@ -101,6 +101,6 @@ def _after_review(
         fsrs.later_memory(w, cards.stability, cards.difficulty, chance, False, rating)
         for rating in (GOOD, AGAIN)
     )
-    relearned = fsrs.later_memory(w, *lapsed, 1.0, True, GOOD)
+    relearned = fsrs.same_day_memory(w, *lapsed, GOOD)
     good, again = (worth(Cards(*memory, day, cards.due_day)) for memory in (passed, relearned))
     return chance * good + (1 - chance) * again

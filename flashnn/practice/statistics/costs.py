@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from flashnn.memory.exam.simulation import Habits
 from flashnn.memory.progress import Phase, Rating
-from flashnn.memory.workload import Habits, Workload, simulate
+from flashnn.memory.workload import Workload, workload_at
 from flashnn.practice.statistics.period import YEAR, Period, card_days
 from flashnn.store.collection import Collection
 from flashnn.store.log import parameters
@@ -27,7 +28,7 @@ def costs_of(collection: Collection, period: Period, others: Sequence[float] = (
     return Costs(
         habits,
         [
-            simulate(w, period.active_cards, habits, settings, retention, YEAR)
+            workload_at(w, period.active_cards, habits, settings, retention, YEAR)
             for retention in sorted({*RETENTIONS, *others, settings.desired_retention})
         ],
     )
