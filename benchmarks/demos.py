@@ -50,13 +50,12 @@ class WatchedApp(FlashnnApp):
 
     awaited = None  # the state that the frame must differ from, and the future to set
 
-    def _display(self, screen, renderable):
-        if renderable is not None:
-            renderable.render_segments(self.console)
-            if self.awaited and _state(screen) != self.awaited[0]:
-                self.awaited[1].set_result(None)
-                self.awaited = None
-        super()._display(screen, renderable)
+    is_headless = False  # its driver still writes nowhere
+
+    def post_display_hook(self):
+        if self.awaited and _state(self.screen) != self.awaited[0]:
+            self.awaited[1].set_result(None)
+            self.awaited = None
 
 
 def _cpu(work):

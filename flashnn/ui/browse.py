@@ -1,14 +1,14 @@
 """The browser: search as you type, look at a card, and act on one or many."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.screen import Screen
+from textual.widgets import Input
 
 from flashnn.formats.escaping import escape_plain
 from flashnn.practice.card_actions import CardActions
@@ -23,24 +23,26 @@ from flashnn.store.search.finding import Search
 from flashnn.store.search.query import no_match_text, term_for
 from flashnn.system.errors import FlashnnError
 from flashnn.system.text import inert, plural
-from flashnn.ui import card_keys
-from flashnn.ui.chores import keep_fresh
+from flashnn.ui.dialogs import Prompt
 from flashnn.ui.study import StudyScreen
 from flashnn.ui.themes import MUTED
+from flashnn.ui.topic_screen import CardScreen
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.card_list import CardList, Row
 from flashnn.ui.widgets.card_view import CardView
 from flashnn.ui.widgets.memory_panel import MemoryPanel
 from flashnn.ui.widgets.search_box import SearchBox
-lazy from flashnn.ui.card_form import AddForm, EditForm
 lazy from flashnn.ui.demo import open_demo_of
-lazy from flashnn.ui.reschedule import RescheduleDialog
 
 WORK_SECONDS = 0.03  # of reading cards for the search, before keys get their turn
 PREVIEW_PAUSE = 0.04  # so that a held arrow key moves the list and skips the previews between
+WHEN = (
+    "Due in how many days? 0 is today, and 1-7 spreads the cards over a week. "
+    "A date works too, as YYYY-MM-DD."
+)
 
 
-class BrowseScreen(Screen[None]):
+class BrowseScreen(CardScreen):
     HELP = (
         'Search with words, "a phrase", topic:NAME, tag:NAME, and is:due, new, learning, review, '
         "suspended, buried or leech. A minus in front leaves those out. Enter leads to the list, "
@@ -79,8 +81,7 @@ class BrowseScreen(Screen[None]):
     """
 
     def __init__(self, collection: Collection, query: str = "") -> None:
-        super().__init__()
-        self.collection = collection
+        super().__init__(collection)
         self._search, self._actions = Search(collection), CardActions(collection)
         self._seen = (outside_changes(collection.db), self._today())
         self._title, self._list = TitleBar(), CardList(self._row)
@@ -95,7 +96,6 @@ class BrowseScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._find(keep_place=False)
-        keep_fresh(self)
         self.call_after_refresh(self.set_timer, 0.05, self._prepare)
 
     def on_input_changed(self) -> None:
@@ -130,17 +130,19 @@ class BrowseScreen(Screen[None]):
             self._waiting = None
             self._list.show(self._search.find(self._box.value, time.time()), keep_place=keep_place)
 
-    def _changed(self, notice: str | None, *, decks: bool = False) -> None:
+    def _changed(self, notice: str | None) -> None:
         self._notice = notice or ""
-        if decks:
-            self._search = Search(self.collection)
-            self.set_timer(0.05, self._prepare)
         self._find(keep_place=True)
+
+    def cards_changed(self, notice: str = "") -> None:
+        self._search = Search(self.collection)
+        self.set_timer(0.05, self._prepare)
+        self._changed(notice)
 
     def action_reload(self) -> None:
         seen, self._seen = self._seen, (outside_changes(self.collection.db), self._today())
         if self.collection.refresh() or seen != self._seen:
-            self._changed(self._notice, decks=True)
+            self.cards_changed(self._notice)
 
     def _row(self, card_id: int) -> Row:
         if (stored := load_card(self.collection.db, card_id)) is None:
@@ -172,7 +174,7 @@ class BrowseScreen(Screen[None]):
         self._card.show(*stored.card.faces()[:2], folder=path.parent, from_top=True)
         self._memory.show(self.collection, stored, self._today())
 
-    def _current(self) -> StoredCard:
+    def current(self) -> StoredCard:
         self._chosen()
         if (stored := load_card(self.collection.db, self._list.current or 0)) is None:
             raise FlashnnError("That card is no longer in its deck.")
@@ -232,10 +234,13 @@ class BrowseScreen(Screen[None]):
 
     def action_reschedule(self) -> None:
         chosen = self._chosen()
-        dialog = RescheduleDialog(
-            len(chosen), lambda when: self._actions.reschedule(chosen, when, time.time())
-        )
-        self.app.push_screen(dialog, self._changed)
+
+        def apply(when: str) -> str:
+            return self._actions.reschedule(chosen, when, time.time())
+
+        heading = f"Reschedule {plural(len(chosen), 'card')}"
+        field = Input("0", id="when", max_length=20, compact=True)
+        self.app.push_screen(Prompt(heading, WHEN, field, apply, width=64), self._changed)
 
     def action_undo(self) -> None:
         self._changed(self._actions.undo())
@@ -244,28 +249,11 @@ class BrowseScreen(Screen[None]):
         chosen = self._chosen()
         card_ids = chosen if self._list.marked else self._list.card_ids.tolist()
         screen = StudyScreen(Drill(self.collection, EVERYTHING, card_ids))
-        self.app.push_screen(screen, lambda _: self._changed("", decks=True))
-
-    def action_edit(self) -> None:
-        form = EditForm(self.collection, self._current())
-        self.app.push_screen(form, lambda _: self._changed(form.notice, decks=True))
-
-    def action_edit_outside(self) -> None:
-        notice = card_keys.edit_in_own_editor(self.app, self.collection, self._current())
-        self._changed(notice, decks=True)
+        self.app.push_screen(screen, lambda _: self.cards_changed())
 
     def action_add(self) -> None:
-        form = AddForm(self.collection, self._current().topic if self._list.current else "")
-        self.app.push_screen(form, lambda _: self._changed(form.notice, decks=True))
-
-    def action_open_media(self) -> None:
-        stored = self._current()
-        card_keys.open_media_of(self.app, self.collection, stored, *stored.card.faces()[:2])
+        self.add_card(self.current().topic if self._list.current else "")
 
     def action_demo(self) -> None:
-        note = self._current().card.note
+        note = self.current().card.note
         open_demo_of(self.app, note, note.demo, note.look)
-
-
-def open_browser(collection: Collection, topics: Sequence[str]) -> Screen[None]:
-    return BrowseScreen(collection, "".join(f"{term_for('topic', topic)} " for topic in topics))

@@ -1,7 +1,7 @@
 """The forms that add a card and edit one, each with a live preview."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import ClassVar
 
@@ -133,7 +133,7 @@ class AddForm(CardForm):
 
     def __init__(self, collection: Collection, topic: str = "", start: Note | None = None) -> None:
         super().__init__(collection, "Add a card", collection.home.decks)
-        self._start = start = start or Note("")
+        self._note = start = start or Note("")
         known = [t.name for t in list_topics(collection.db, collection.day(time.time()))]
         self._topic = Input(topic, editing.DEFAULT_TOPIC, suggester=SuggestFromList(known))
         self._tags = Input(", ".join(start.tags))
@@ -148,14 +148,14 @@ class AddForm(CardForm):
     def source(self) -> str:
         tags = tuple(self._tags.value.replace(",", " ").split())
         question, answer = self._question.text, self._answer.text
-        return write_note(self._start._replace(question=question, answer=answer, tags=tags))
+        return write_note(self._note._replace(question=question, answer=answer, tags=tags))
 
     def has_unsaved_text(self) -> bool:
         return bool(self._question.text.strip() or self._answer.text.strip())
 
     def action_reverse(self) -> None:
-        self._start = self._start._replace(reverse=not self._start.reverse)
-        self._title.show("Add a card", "and its reverse" * self._start.reverse)
+        self._note = self._note._replace(reverse=not self._note.reverse)
+        self._title.show("Add a card", "and its reverse" * self._note.reverse)
         self.on_text_area_changed()
 
     def save(self) -> None:
@@ -199,7 +199,3 @@ class EditForm(CardForm):
     def save(self) -> None:
         self.notice = editing.save_edit(self.collection, self._stored, self.source())
         self.dismiss()
-
-
-def open_add(collection: Collection, topics: Sequence[str]) -> Screen[None]:
-    return AddForm(collection, topics[0] if topics else "")

@@ -1,11 +1,27 @@
 """What a screen does while the learner reads it."""
 
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from importlib import import_module
+from threading import Thread
 from typing import Any
 
+from textual.app import App
+from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-WATCH_SECONDS = 2
+from flashnn.store.collection import Collection
+from flashnn.store.database import connect
+from flashnn.system.errors import EXPLAINED, explain
+from flashnn.system.text import inert
+
+
+@contextmanager
+def failures_notified(app: App[Any], severity: SeverityLevel = "error") -> Iterator[None]:
+    try:
+        yield
+    except EXPLAINED as error:
+        app.notify(inert(explain(error)), severity=severity, markup=False, timeout=10)
 
 
 def preload(screen: Screen[Any], *modules: str) -> None:
@@ -18,11 +34,17 @@ def preload(screen: Screen[Any], *modules: str) -> None:
     screen.call_after_refresh(screen.set_timer, 0.05, lambda: screen.run_worker(load, thread=True))
 
 
-def keep_fresh(screen: Screen[Any]) -> None:
-    """Runs the screen's `reload` action now and then, while it is in front."""
+def in_background(app: App[Any], shared: Collection, work: Callable[[Collection], object]) -> None:
+    """With a connection of its own. Not one of Textual's workers, which a quit waits for."""
 
-    async def reload() -> None:
-        if screen.is_active:
-            await screen.run_action("reload")
+    def crash(error: Exception) -> None:
+        raise error
 
-    screen.set_interval(WATCH_SECONDS, reload)
+    def run() -> None:
+        try:
+            with failures_notified(app), closing(connect(shared.home)) as db:
+                work(shared._replace(db=db))
+        except Exception as error:
+            app.call_later(crash, error)
+
+    Thread(target=run, daemon=True).start()

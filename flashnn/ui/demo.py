@@ -1,24 +1,26 @@
 """The screen that runs any demo."""
 
 import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import inspect
+import textwrap
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from rich.syntax import Syntax
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.timer import Timer
+from textual.widgets import Input
 
 from flashnn.cards.note import Note
 from flashnn.demos import Value, presets, registry
 from flashnn.demos.demo import Setup
-from flashnn.demos.knobs import knobs_of, show
+from flashnn.demos.knobs import MAX_TEXT, knobs_of, show
 from flashnn.demos.playback import Playback
-from flashnn.system.errors import FlashnnError
 from flashnn.system.text import inert
-from flashnn.ui.demo_dialogs import Reader, ValueEntry, code_of
-from flashnn.ui.dialogs import Chooser
+from flashnn.ui.chores import failures_notified
+from flashnn.ui.dialogs import Chooser, Prompt, Reader
 from flashnn.ui.widgets.bars import KeyBar
 from flashnn.ui.widgets.demo.captions import Claims, Heading
 from flashnn.ui.widgets.demo.knob_bar import KnobBar
@@ -27,16 +29,8 @@ from flashnn.ui.widgets.demo.stage import KnobsMoved, Stage
 HURRIED_PACE = 60
 
 
-@contextmanager
-def failures_notified(app: App[Any]) -> Iterator[None]:
-    try:
-        yield
-    except FlashnnError as error:
-        app.notify(inert(str(error)), severity="warning", markup=False)
-
-
 def open_demo(app: App[Any], spec: str, look: str = "") -> None:
-    with failures_notified(app):
+    with failures_notified(app, "warning"):
         app.push_screen(DemoScreen(presets.parse(spec), look))
 
 
@@ -50,6 +44,10 @@ def open_demo_of(app: App[Any], note: Note, spec: str, look: str) -> None:
     demos, _ = registry.load_all()
     chooser = Chooser(heading, {name: demos[name].title for name in matches or demos})
     app.push_screen(chooser, lambda name: open_demo(app, name) if name else None)
+
+
+class CodeReader(Reader):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("c", "dismiss", "Close")]
 
 
 class DemoScreen(Screen[None]):
@@ -66,7 +64,7 @@ class DemoScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,q", "dismiss", "Back", key_display="esc"),
         Binding("down", "select(1)", "Knob", key_display="↑↓", tooltip="Choose a knob"),
-        Binding("tab", "next_knob", show=False),
+        Binding("tab", "select(1)", show=False),
         Binding("up,shift+tab", "select(-1)", show=False),
         Binding("right", "turn(1)", "Turn", key_display="←→", tooltip="Turn the knob"),
         Binding("left", "turn(-1)", show=False),
@@ -135,7 +133,7 @@ class DemoScreen(Screen[None]):
     def _tick(self) -> None:
         if not self.is_current:
             return
-        with failures_notified(self.app):
+        with failures_notified(self.app, "warning"):
             self.playback.forward()
         if self.playback.at_end:
             self._play(0)
@@ -172,12 +170,10 @@ class DemoScreen(Screen[None]):
         self._watch(playback)
 
     def on_knobs_moved(self, message: KnobsMoved) -> None:
-        with failures_notified(self.app):
-            try:
-                self.change(message.changes)
-            except FlashnnError:
-                self._knob_bar.show(self.setup.knobs)
-                raise
+        with failures_notified(self.app, "warning"):
+            self.change(message.changes)
+            return
+        self._knob_bar.show(self.setup.knobs)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("play", "step"):
@@ -189,16 +185,14 @@ class DemoScreen(Screen[None]):
     def action_select(self, by: int) -> None:
         self._knob_bar.select(by)
 
-    def action_next_knob(self) -> None:
-        self._knob_bar.select(1)
-
     def action_turn(self, by: int) -> None:
         self._knob_bar.turn(by)
 
     def action_type_value(self) -> None:
         if knob := self._knob_bar.selected:
-            value = show(getattr(self.setup.knobs, knob.name))
-            entry = ValueEntry(knob, value, lambda typed: self.change({knob.name: typed}))
+            field = Input(inert(show(getattr(self.setup.knobs, knob.name))), max_length=MAX_TEXT)
+            ask = f"{knob.about}. Type {knob.allowed}."
+            entry = Prompt(knob.name, ask, field, lambda new: self.change({knob.name: new}), 70)
             self.app.push_screen(entry)
 
     def action_play(self) -> None:
@@ -207,7 +201,7 @@ class DemoScreen(Screen[None]):
         self._play(0 if self._timer else self.setup.demo.pace)
 
     def action_step(self, by: int) -> None:
-        with failures_notified(self.app):
+        with failures_notified(self.app, "warning"):
             (self.playback.forward if by > 0 else self.playback.back)()
         self._play(0)
 
@@ -240,11 +234,16 @@ class DemoScreen(Screen[None]):
         if name is None:
             return
         setup = self._card[0]
-        with failures_notified(self.app):
+        with failures_notified(self.app, "warning"):
             if name != setup.lesson_name:
                 setup = presets.set_up(setup.name, [f"lesson={name}"])
             self._begin(Playback(setup, setup.lesson.start))
 
     def action_code(self) -> None:
-        code = code_of(self.setup.demo, self.app.current_theme.dark)
-        self.app.push_screen(Reader("The code that is running", code))
+        try:
+            source = "\n".join(textwrap.dedent(inspect.getsource(p)) for p in self.setup.demo.code)
+        except OSError, TypeError:
+            source = "# This demo was installed without its source."
+        theme = "github-dark" if self.app.current_theme.dark else "friendly"
+        code = Syntax(source.rstrip(), "python", theme=theme, word_wrap=True)
+        self.app.push_screen(CodeReader("The code that is running", code))

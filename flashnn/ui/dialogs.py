@@ -1,13 +1,14 @@
-"""Boxes that open on top of any screen: a list to choose from, or a line to type."""
+"""Boxes that open on top of any screen: a text to read, a list to choose from, a line to type."""
 
 from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
+from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import ModalScreen
+from textual.visual import VisualType
 from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option
 
@@ -26,13 +27,24 @@ class Dialog[T](ModalScreen[T | None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,q", "dismiss", "Close")]
 
+    HINT = "Esc closes"
+
     def __init__(self, heading: str) -> None:
         super().__init__()
         self._heading = heading
 
     def on_mount(self) -> None:
         box = self.query_one(".box")
-        box.border_title, box.border_subtitle = Content(inert(self._heading)), "Esc closes"
+        box.border_title, box.border_subtitle = Content(inert(self._heading)), self.HINT
+
+
+class Reader(Dialog[None]):
+    def __init__(self, heading: str, content: VisualType) -> None:
+        super().__init__(heading)
+        self._shown = content
+
+    def compose(self) -> ComposeResult:
+        yield VerticalScroll(Static(self._shown), classes="box")
 
 
 class Chooser(Dialog[str]):
@@ -59,15 +71,21 @@ class Chooser(Dialog[str]):
 class Prompt[T](Dialog[T]):
     """Stays open, with the reason, until `apply` accepts what was typed. Returns its result."""
 
-    DEFAULT_CSS = "Prompt #refusal { color: $error; }"
+    DEFAULT_CSS = """
+    Prompt #refusal { color: $error; }
+    Prompt #when { margin-top: 1; padding: 0 1; background: $panel; }
+    """
 
-    def __init__(self, heading: str, question: str, field: Input, apply: Callable[[str], T]):
+    def __init__(self, heading: str, ask: str, field: Input, apply: Callable[[str], T], width: int):
         super().__init__(heading)
-        self._question, self._field, self._apply = question, field, apply
+        self._apply = apply
+        self._box = Vertical(
+            Static(Content(inert(ask))), field, Static(id="refusal"), classes="box"
+        )
+        self._box.styles.max_width = width
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="box"):
-            yield from (Static(Content(inert(self._question))), self._field, Static(id="refusal"))
+        yield self._box
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:

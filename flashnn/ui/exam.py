@@ -2,18 +2,16 @@
 
 import time
 from collections.abc import Sequence
-from contextlib import closing
 from datetime import date
+from functools import partial
 from typing import ClassVar
 
-from textual import work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.content import Content
 from textual.screen import Screen
 from textual.widgets import OptionList, Static
-from textual.worker import Worker, WorkerState
 
 from flashnn.practice.exam.plans import cancel_plans, plan_text, set_plan
 from flashnn.practice.exam.report import (
@@ -28,9 +26,9 @@ from flashnn.practice.exam.time import course_of
 from flashnn.practice.study import Study
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
-from flashnn.store.database import connect
 from flashnn.store.exams import Plan, save_plans, standing_plans
 from flashnn.system.text import inert
+from flashnn.ui.chores import in_background
 from flashnn.ui.exam_form import ExamForm
 from flashnn.ui.study import StudyScreen
 from flashnn.ui.themes import MUTED
@@ -114,17 +112,14 @@ class ExamScreen(Screen[None]):
         place = self._list.highlighted
         if place is not None and self._plans[place] != self._chosen:
             self._chosen, self._report = self._plans[place], None
-            self._forecast(self._chosen)
+            in_background(self.app, self.collection, partial(self._forecast, self._chosen))
         self._draw()
 
-    @work(thread=True, exclusive=True)
-    def _forecast(self, plan: Plan) -> Report:
-        with closing(connect(self.collection.home)) as db:  # a connection serves one thread
-            return report_on(self.collection._replace(db=db), plan, time.time())
+    def _forecast(self, plan: Plan, own: Collection) -> None:
+        self.call_later(self._show_report, report_on(own, plan, time.time()))
 
-    def on_worker_state_changed(self, event: Worker.StateChanged) -> None:
-        report = event.worker.result
-        if event.state == WorkerState.SUCCESS and report and report.plan == self._chosen:
+    def _show_report(self, report: Report) -> None:
+        if report.plan == self._chosen:
             self._report = report
             self._draw()
 

@@ -9,38 +9,34 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Grid, VerticalScroll
 from textual.content import Content
-from textual.screen import ModalScreen
 from textual.widgets import Input, Label, Static
 
 from flashnn.practice.exam.plans import USUAL_MINUTES, set_plan
 from flashnn.store.collection import Collection
 from flashnn.store.exams import Plan
-from flashnn.system.errors import FlashnnError
+from flashnn.system.errors import EXPLAINED, explain
 from flashnn.system.text import inert
+from flashnn.ui.dialogs import Dialog
 
 
-class ExamForm(ModalScreen[Plan | None]):
+class ExamForm(Dialog[Plan]):
     """Stays open, with the reason, until the plan is accepted."""
 
     AUTO_FOCUS = "#date"
+    HINT = "Enter saves · Tab moves · Esc closes"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", "Close"),
         Binding("down", "app.focus_next", show=False),
         Binding("up", "app.focus_previous", show=False),
     ]
     DEFAULT_CSS = """
-    ExamForm { align: center middle; }
-    ExamForm > VerticalScroll {
-        width: 68; max-width: 100%; height: auto; max-height: 100%; padding: 1 2 0 2;
-        background: $surface; border: round $primary;
-    }
+    ExamForm > .box { max-width: 68; padding: 1 2 0 2; }
     ExamForm Grid { grid-size: 2; grid-columns: 14 1fr; grid-rows: 1; grid-gutter: 1; height: 6; }
     ExamForm Input { background: $panel; }
     ExamForm #refusal { color: $error; }
     """
 
     def __init__(self, collection: Collection, topics: Sequence[str], old: Plan | None = None):
-        super().__init__()
+        super().__init__("Change the plan" if old else "Plan for an exam")
         self.collection, self._old = collection, old
         self._topics = old.topics if old else topics
         self._topics_text = inert(", ".join(self._topics))
@@ -49,9 +45,7 @@ class ExamForm(ModalScreen[Plan | None]):
         old, example = self._old, date.fromordinal(self.collection.day(time.time()) + 21)
         when = str(date.fromordinal(old.day)) if old else ""
         minutes = str(old.minutes if old else USUAL_MINUTES)
-        with VerticalScroll(can_focus=False) as box:
-            box.border_title = "Change the plan" if old else "Plan for an exam"
-            box.border_subtitle = "Enter saves · Tab moves · Esc closes"
+        with VerticalScroll(can_focus=False, classes="box"):
             with Grid():
                 yield Label("Date")
                 hint = f"such as {example} or {example.day} {example:%B}"
@@ -72,7 +66,7 @@ class ExamForm(ModalScreen[Plan | None]):
             plan = set_plan(
                 self.collection, when, topics, int(minutes or 0), time.time(), self._old
             )
-        except FlashnnError as error:
-            self.query_one("#refusal", Static).update(Content(f"{inert(str(error))}\n"))
+        except EXPLAINED as error:
+            self.query_one("#refusal", Static).update(Content(f"{inert(explain(error))}\n"))
         else:
             self.dismiss(plan)

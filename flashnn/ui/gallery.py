@@ -13,7 +13,8 @@ from textual.widgets.option_list import Option
 from flashnn.demos import presets, registry
 from flashnn.demos.playback import Playback
 from flashnn.system.text import inert
-from flashnn.ui.demo import failures_notified, open_demo
+from flashnn.ui.chores import failures_notified
+from flashnn.ui.demo import open_demo
 from flashnn.ui.widgets.bars import KeyBar
 from flashnn.ui.widgets.demo.captions import Heading
 from flashnn.ui.widgets.demo.stage import Stage
@@ -60,12 +61,12 @@ class GalleryScreen(Screen[None]):
 
     def _tick(self) -> None:
         if self._preview and self.is_current and not self._preview.is_judged:
-            with failures_notified(self.app):
+            with failures_notified(self.app, "warning"):
                 self._preview.forward()
             self._stage.show(self._preview.frame)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        with failures_notified(self.app):
+        with failures_notified(self.app, "warning"):
             setup = presets.set_up(str(event.option_id))
             self._preview = Playback(setup, setup.lesson.start)
             self._heading.show(setup.demo.title, "", setup.demo.summary)

@@ -2,43 +2,50 @@
 
 import time
 from collections.abc import Sequence
-from pkgutil import resolve_name
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.content import Content
-from textual.screen import Screen
 from textual.widgets import Static
 
 from flashnn.practice.autofit import fit_notice
-from flashnn.practice.drill import drill_weak_cards
 from flashnn.practice.study import Study
 from flashnn.practice.summary import today_text
 from flashnn.store.backups.automatic import last_failure
 from flashnn.store.cards import EVERYTHING
-from flashnn.store.collection import Collection
 from flashnn.store.exams import standing_plans
-from flashnn.store.topics import list_topics, scope_of
-from flashnn.system.errors import FlashnnError
+from flashnn.store.topics import list_topics
 from flashnn.system.text import inert
-from flashnn.ui.chores import keep_fresh, preload
-from flashnn.ui.places import PLACES
-from flashnn.ui.study import StudyScreen
+from flashnn.ui.chores import preload
+from flashnn.ui.topic_screen import TopicScreen
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.topic_tree import COLUMN_TITLES, TopicTree
 lazy from flashnn.practice.exam.plans import standing_text
-lazy from flashnn.ui.gallery import GalleryScreen
 
 
-class HomeScreen(Screen[None]):
+class HomeScreen(TopicScreen):
     HELP = "Each key acts on the topic under the cursor. Left and right fold a topic."
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(
-            "enter", "study", "Study", key_display="⏎", tooltip="Study the topic", priority=True
+            "enter",
+            "app.open('study')",
+            "Study",
+            key_display="⏎",
+            tooltip="Study the topic",
+            priority=True,
         ),
-        *(Binding(p.key, f"open({p.opener!r})", p.label, tooltip=p.help) for p in PLACES),
+        Binding("z", "app.open('quiz')", "Quiz", tooltip="Take a quiz on the topic"),
+        Binding("b", "app.open('browse')", "Browse", tooltip="Browse and search the cards"),
+        Binding("a", "app.open('add')", "Add", tooltip="Add a card"),
+        Binding(
+            "i", "app.open('import')", "Import", tooltip="Import a deck from a file or a folder"
+        ),
+        Binding("d", "app.open('demos')", "Demos", tooltip="Browse the live demos"),
+        Binding("s", "app.open('stats')", "Stats", tooltip="See the topic's statistics"),
+        Binding("x", "app.open('exam')", "Exam", tooltip="Plan toward the date of an exam"),
+        Binding("w", "app.open('drill')", "Weak cards", tooltip="Drill the topic's weakest cards"),
         Binding("q", "dismiss", "Quit"),
     ]
     DEFAULT_CSS = """
@@ -49,9 +56,9 @@ class HomeScreen(Screen[None]):
     HomeScreen TopicTree { margin: 0 1 1 2; }
     """
 
-    def __init__(self, collection: Collection) -> None:
-        super().__init__()
-        self.collection = collection
+    @property
+    def topics(self) -> Sequence[str]:
+        return self.query_one(TopicTree).chosen
 
     def compose(self) -> ComposeResult:
         with Vertical():
@@ -62,7 +69,6 @@ class HomeScreen(Screen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        keep_fresh(self)
         preload(self, "memory.scheduler")
 
     def on_screen_resume(self) -> None:
@@ -86,23 +92,4 @@ class HomeScreen(Screen[None]):
             self.on_screen_resume()
 
     async def on_tree_node_selected(self) -> None:
-        await self.run_action("study")
-
-    def action_study(self) -> None:
-        scope = scope_of(self.collection.db, self.query_one(TopicTree).chosen)
-        self.app.push_screen(StudyScreen(Study(self.collection, scope)))
-
-    def action_open(self, opener: str) -> None:
-        open_screen = resolve_name(f"flashnn.ui.{opener}")
-        self.app.push_screen(open_screen(self.collection, self.query_one(TopicTree).chosen))
-
-
-def gallery(collection: Collection, topics: Sequence[str]) -> Screen[None]:
-    return GalleryScreen()
-
-
-def drill(collection: Collection, topics: Sequence[str]) -> Screen[None]:
-    session = drill_weak_cards(collection, scope_of(collection.db, topics), time.time())
-    if not session.card_ids:
-        raise FlashnnError("No card here has been studied yet, so none is weak.")
-    return StudyScreen(session)
+        await self.run_action("app.open('study')")

@@ -3,7 +3,6 @@
 import os
 import shlex
 import time
-from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from threading import Event
@@ -13,7 +12,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 from textual.content import Content
-from textual.message import Message
 from textual.screen import Screen
 from textual.suggester import Suggester
 from textual.widgets import Input, Label, Static
@@ -74,23 +72,14 @@ class ImportScreen(Screen[None]):
     ImportScreen VerticalScroll { padding: 0 2; scrollbar-size-vertical: 1; }
     """
 
-    class Advanced(Message):
-        def __init__(self, doing: str, done: float) -> None:
-            super().__init__()
-            self.doing, self.done = doing, done
-
-    class Ended(Message):
-        def __init__(self, outcome: Content) -> None:
-            super().__init__()
-            self.outcome = outcome
-
-    def __init__(self, collection: Collection, topics: Sequence[str] = ()) -> None:
+    def __init__(self, collection: Collection) -> None:
         super().__init__()
         self.collection = collection
+        self._title = TitleBar("Import")
         self._stop: Event | None = None  # there while an import runs
 
     def compose(self) -> ComposeResult:
-        yield TitleBar("Import")
+        yield self._title
         with VerticalGroup():
             with Horizontal():
                 yield Label("File")
@@ -122,7 +111,7 @@ class ImportScreen(Screen[None]):
         def progress(doing: str, done: float) -> None:
             if stop.is_set():
                 raise FlashnnError(STOPPED)
-            self.post_message(self.Advanced(doing, done))
+            self.call_later(self._title.show, "Import", doing, progress=done)
 
         try:
             collection = open_collection(self.collection.home)  # a connection serves one thread
@@ -130,15 +119,12 @@ class ImportScreen(Screen[None]):
                 outcome = _described(import_files(collection, request, time.time(), progress))
         except EXPLAINED as error:
             outcome = Content.styled(inert(explain(error)), "$error")
-        self.post_message(self.Ended(outcome))
+        self.call_later(self._ended, outcome)
 
-    def on_import_screen_advanced(self, message: Advanced) -> None:
-        self.query_one(TitleBar).show("Import", message.doing, progress=message.done)
-
-    def on_import_screen_ended(self, message: Ended) -> None:
+    def _ended(self, outcome: Content) -> None:
         self._stop = None
-        self.query_one(TitleBar).show("Import")
-        self.query_one("#outcome", Static).update(message.outcome)
+        self._title.show("Import")
+        self.query_one("#outcome", Static).update(outcome)
 
     def action_leave(self) -> None:
         if self._stop:

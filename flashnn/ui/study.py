@@ -1,33 +1,33 @@
 """The study screen: one card at a time."""
 
 import time
+from collections.abc import Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
-from textual.screen import Screen
 
 from flashnn.memory.progress import Phase, Rating
 from flashnn.practice.autofit import fit_notice, start_if_due
 from flashnn.practice.session import Session, Shown
 from flashnn.practice.study import Study
+from flashnn.store.cards import StoredCard
 from flashnn.store.deck_files import path_of
-from flashnn.ui.chores import keep_fresh, preload
+from flashnn.system.errors import FlashnnError
+from flashnn.ui.chores import preload
 from flashnn.ui.themes import MUTED
+from flashnn.ui.topic_screen import CardScreen
 from flashnn.ui.widgets.answer_buttons import AnswerButtons
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.card_view import CardView
-lazy from flashnn.ui.browse import BrowseScreen
-lazy from flashnn.ui.card_form import AddForm, EditForm
-lazy from flashnn.ui.card_keys import edit_in_own_editor, open_media_of
 lazy from flashnn.ui.demo import open_demo_of
 lazy from flashnn.ui.summary import SummaryScreen
 
-_CARD_ACTIONS = {"reveal_or_good", "rate", "bury", "suspend"}
+_CARD_ACTIONS = {"reveal_or_good", "rate", "bury", "suspend", "edit", "edit_outside", "open_media"}
 
 
-class StudyScreen(Screen[None]):
+class StudyScreen(CardScreen):
     HELP = (
         "Recall the answer before you look, then say honestly how it went. Under each button is "
         "when the card will come back. Every answer is saved at once. Arrows scroll a long card."
@@ -44,14 +44,14 @@ class StudyScreen(Screen[None]):
         Binding("E", "edit_outside", "Edit the card in your own editor", show=False),
         Binding("o", "open_media", "Open the card's picture or sound", show=False),
         Binding("a", "add", "Add a card", show=False),
-        Binding("slash", "browse", "Browse and search the cards", show=False),
+        Binding("slash", "app.open('browse')", "Browse and search the cards", show=False),
         Binding("b", "bury", "Bury", tooltip="Bury the card until tomorrow"),
         Binding("s", "suspend", "Suspend", tooltip="Suspend the card until you bring it back"),
-        Binding("q,escape", "finish", "Quit", tooltip="End the session"),
+        Binding("q,escape", "dismiss", "Quit", tooltip="End the session"),
     ]
 
     def __init__(self, session: Session, notice: str = "") -> None:
-        super().__init__()
+        super().__init__(session.collection)
         self.session = session
         self.revealed = False
         self._notice = notice
@@ -61,8 +61,7 @@ class StudyScreen(Screen[None]):
         yield from (self._title, self._card, self._buttons, KeyBar())
 
     def on_mount(self) -> None:
-        self.next_card(self._notice or fit_notice(self.session.collection.db))
-        keep_fresh(self)
+        self.next_card(self._notice or fit_notice(self.collection.db))
         preload(self, "memory.scheduler")
 
     def on_unmount(self) -> None:
@@ -70,13 +69,13 @@ class StudyScreen(Screen[None]):
 
     def _fit_if_due(self) -> None:
         if self.session.answers:
-            start_if_due(self.session.collection)
+            start_if_due(self.collection)
 
     def action_reload(self) -> None:
-        if self.session.collection.refresh():
-            self._cards_changed(self.session.problems_notice())
+        if self.collection.refresh():
+            self.cards_changed(self.session.problems_notice())
 
-    def _cards_changed(self, notice: str = "") -> None:
+    def cards_changed(self, notice: str = "") -> None:
         self.session.decks_changed()
         before = self.session.shown
         after = self.session.advance(time.time())
@@ -93,7 +92,7 @@ class StudyScreen(Screen[None]):
             return
         front, back, back_repeats_front = shown.faces
         parts = [front] if not revealed else [back] if back_repeats_front else [front, back]
-        folder = path_of(shown.stored.deck_key, self.session.collection.home).parent
+        folder = path_of(shown.stored.deck_key, self.collection.home).parent
         self._card.show(*parts, folder=folder)
         self._buttons.show(self.session.waits(time.time()) if revealed else (), notice)
         if not revealed or notice:
@@ -107,7 +106,7 @@ class StudyScreen(Screen[None]):
         else:
             detail = "practice: the schedule is not changed"
             counts = zip([sum(left)], ["left"], ["$primary"], strict=True)
-        if shown.stored.progress.lapses >= self.session.collection.settings.leech_lapses:
+        if shown.stored.progress.lapses >= self.collection.settings.leech_lapses:
             detail += " · leech"
         status = Content("  ").join(
             Content.assemble((f"{count:,}", f"bold {colour}"), (f" {name}", MUTED))
@@ -147,27 +146,16 @@ class StudyScreen(Screen[None]):
             self._show(shown, "", revealed=True)  # a demo would give the answer away
             open_demo_of(self.app, shown.stored.card.note, shown.demo, shown.look)
 
-    def action_edit(self) -> None:
-        if shown := self.session.shown:
-            form = EditForm(self.session.collection, shown.stored)
-            self.app.push_screen(form, lambda _: self._cards_changed(form.notice))
+    def current(self) -> StoredCard:
+        if not self.session.shown:
+            raise FlashnnError("No card is in view.")
+        return self.session.shown.stored
 
-    def action_edit_outside(self) -> None:
-        if shown := self.session.shown:
-            self._cards_changed(edit_in_own_editor(self.app, self.session.collection, shown.stored))
-
-    def action_open_media(self) -> None:
-        if shown := self.session.shown:
-            sides = shown.faces[:2][: 1 + self.revealed]
-            open_media_of(self.app, self.session.collection, shown.stored, *sides)
+    def sides(self) -> Sequence[str]:
+        return self.session.shown.faces[:2][: 1 + self.revealed] if self.session.shown else ()
 
     def action_add(self) -> None:
-        shown = self.session.shown
-        form = AddForm(self.session.collection, shown.stored.topic if shown else "")
-        self.app.push_screen(form, lambda _: self._cards_changed(form.notice))
-
-    def action_browse(self) -> None:
-        self.app.push_screen(BrowseScreen(self.session.collection), lambda _: self._cards_changed())
+        self.add_card(self.session.shown.stored.topic if self.session.shown else "")
 
     def action_undo(self) -> None:
         self.next_card(self.session.undo(time.time()))
@@ -177,6 +165,3 @@ class StudyScreen(Screen[None]):
 
     def action_suspend(self) -> None:
         self.next_card(self.session.suspend(time.time()))
-
-    def action_finish(self) -> None:
-        self.dismiss()

@@ -26,7 +26,7 @@ class SummaryScreen(Screen[Session | None]):
         Binding("m", "more", "More", tooltip="Go past today's limit"),
         Binding("w", "drill", "Weak cards", tooltip="Drill the weakest cards"),
         Binding("u", "undo", "Undo"),
-        Binding("q,escape", "finish", "Quit"),
+        Binding("q,escape", "dismiss", "Quit"),
     ]
     DEFAULT_CSS = """
     SummaryScreen > Container { align: center middle; }
@@ -47,7 +47,7 @@ class SummaryScreen(Screen[Session | None]):
 
     def compose(self) -> ComposeResult:
         choices = {
-            "finish": "q  Finish",
+            "dismiss": "q  Finish",
             "more": self._more() and f"m  {self._more()}",
             "drill": self.outlook.can_drill and "w  Drill weak cards (the schedule is not changed)",
         }
@@ -101,6 +101,3 @@ class SummaryScreen(Screen[Session | None]):
     def action_undo(self) -> None:
         self.notify(self.session.undo(time.time()))
         self.dismiss(self.session)
-
-    def action_finish(self) -> None:
-        self.dismiss(None)

@@ -3,19 +3,16 @@ from textual.events import Paste
 
 from flashnn.practice.study import Study
 from flashnn.store.cards import EVERYTHING, list_cards
-from flashnn.ui import browse, card_keys
+from flashnn.ui import browse, topic_screen
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.browse import BrowseScreen
 from flashnn.ui.home import HomeScreen
 from flashnn.ui.study import StudyScreen
 from flashnn.ui.widgets.card_list import CardList
 from flashnn.ui.widgets.search_box import SearchBox
+from tests.screens import text_of
 
 DECK = "## [bold]Cat?\nMiaow ![](cat.png)\n\n## Dog?\nWoof\n\n## Cow?\nMoo\n"
-
-
-def text_of(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
 async def settled(pilot, *keys):
@@ -108,7 +105,7 @@ async def test_study_opens_only_media_in_view_and_reaches_the_browser(
     deck, collection, monkeypatch
 ):
     opened = []
-    monkeypatch.setattr(card_keys, "open_media", lambda media: opened.append(media.name))
+    monkeypatch.setattr(topic_screen, "open_media", lambda media: opened.append(media.name))
     async with FlashnnApp(lambda: StudyScreen(Study(collection, EVERYTHING))).run_test() as pilot:
         await pilot.press("o", "space", "o")
         assert opened == ["cat.png"]

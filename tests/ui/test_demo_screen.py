@@ -9,11 +9,12 @@ from flashnn.demos.presets import parse
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.demo import DemoScreen, open_demo, open_demo_of
 from flashnn.ui.gallery import GalleryScreen
+from tests.screens import text_of
 
 
 @asynccontextmanager
 async def running(first_screen):
-    async with FlashnnApp(first_screen).run_test(size=(80, 24)) as pilot:
+    async with FlashnnApp(first_screen).run_test(notifications=True, size=(80, 24)) as pilot:
         await pilot.pause()
         yield pilot
 
@@ -25,7 +26,7 @@ def demo(spec):
 async def seen(pilot, *keys):
     await pilot.press(*keys)
     await pilot.pause()
-    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())
+    return text_of(pilot.app)
 
 
 async def place_of(pilot, text):
@@ -100,17 +101,16 @@ async def test_keys_work_during_training_and_claims_wait_for_its_end():
 
 async def test_a_demo_that_raises_is_reported():
     async with training(lambda knobs: (epoch(1 // (1 - n)) for n in range(3))) as pilot:
-        await seen(pilot, "n")
-        [notice] = pilot.app._notifications
-        assert "ZeroDivisionError" in notice.message
+        assert "ZeroDivisionError" in await seen(pilot, "n")
 
 
 async def test_opening_from_a_card():
     async with running(Screen) as pilot:
         card = pilot.app.screen
         open_demo(pilot.app, "slop [b]")
-        await pilot.pause()
-        assert "Did you mean 'slope'" in next(iter(pilot.app._notifications)).message
+        await pilot.pause(0.1)
+        assert "Did you mean" in await seen(pilot)
+        pilot.app.clear_notifications()
         open_demo(pilot.app, "slope", look="See [b]here[/b]")
         assert "See [b]here[/b]" in await seen(pilot)
         await pilot.press("escape")

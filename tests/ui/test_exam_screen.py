@@ -1,12 +1,10 @@
+import asyncio
 import time
 
 from flashnn.store.exams import standing_plans
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen
-
-
-def text_of(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+from tests.screens import text_of
 
 
 async def test_a_plan_is_set_made_to_fit_cancelled_and_brought_back(collection, write_deck):
@@ -21,7 +19,9 @@ async def test_a_plan_is_set_made_to_fit_cancelled_and_brought_back(collection, 
 
         async def press(*keys):
             await pilot.press(*keys)
-            await app.workers.wait_for_complete()
+            async with asyncio.timeout(60):
+                while "Working out" in text_of(app):
+                    await pilot.pause(0.02)
             await pilot.pause()
             return text_of(app)
 

@@ -8,13 +8,10 @@ from flashnn.store.quiz import quiz_scores
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen
 from flashnn.ui.quiz.screen import QuizScreen
+from tests.screens import text_of
 
 TYPED = "## Which [bold]word?\nquod erat\n<!-- accept: qed -->\n<!-- demo: slope -->\n"
 LONG = f"## Why?\n{'Because of this and that. ' * 5}\n"
-
-
-def text_of(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
 async def click(pilot, word):

@@ -3,6 +3,7 @@ import time
 from datetime import date
 
 import pytest
+from textual.screen import Screen
 
 from flashnn.practice import autofit
 from flashnn.practice.study import Study
@@ -16,10 +17,7 @@ from flashnn.ui.statistics.screen import StatisticsScreen
 from flashnn.ui.widgets.demo.canvas import Canvas
 from flashnn.ui.widgets.demo.palette import Palette
 from tests.histories import untidy_history
-
-
-def text_of(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+from tests.screens import text_of
 
 
 async def pages_of(pilot):
@@ -76,7 +74,7 @@ async def test_leaving_a_session_starts_a_fit_that_the_next_one_mentions(
 
 @pytest.fixture
 async def canvas():
-    async with FlashnnApp(lambda: study.Screen()).run_test() as pilot:
+    async with FlashnnApp(lambda: Screen()).run_test() as pilot:
         palette = Palette(pilot.app)
     palette.monochrome = True
     return Canvas(18, 9, palette)

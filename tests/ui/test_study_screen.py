@@ -6,12 +6,9 @@ from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen
 from flashnn.ui.study import StudyScreen
 from flashnn.ui.widgets.answer_buttons import AnswerButtons
+from tests.screens import text_of
 
 DECK = "## First [bold]question?\nFirst answer\n<!-- demo: slope -->\n\n## Second?\nSecond answer\n"
-
-
-def text_of(app):
-    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
 
 
 def reviews(collection):

@@ -45,11 +45,11 @@ class ResultsScreen(Screen[Quiz | Result | None]):
         """The cursor starts on the first miss, or where the learner left it."""
         super().__init__()
         self.quiz = quiz
-        self._start = last_seen or next(iter(quiz.misses or quiz.results), None)
+        self._first = last_seen or next(iter(quiz.misses or quiz.results), None)
 
     def compose(self) -> ComposeResult:
         questions = OptionList(*(_line(n, result) for n, result in enumerate(self.quiz.results, 1)))
-        questions.highlighted = self.quiz.results.index(self._start) if self._start else None
+        questions.highlighted = self.quiz.results.index(self._first) if self._first else None
         yield Vertical(Static(self._report()), questions)
         yield KeyBar()
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from random import SystemRandom
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -14,12 +13,10 @@ from textual.widgets import Input
 
 from flashnn.practice.quiz.marking import Response
 from flashnn.practice.quiz.questions import Form, Question
-from flashnn.practice.quiz.quiz import Quiz, Result, start_quiz
+from flashnn.practice.quiz.quiz import Quiz, Result
 from flashnn.practice.quiz.sheet import Row, feedback_rows, question_rows
 from flashnn.practice.wording import clock_text
-from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
-from flashnn.store.topics import scope_of
 from flashnn.ui.chores import preload
 from flashnn.ui.quiz.banner import Banner
 from flashnn.ui.quiz.sheet import QuizSheet
@@ -244,8 +241,3 @@ class QuizScreen(Screen[None]):
             self.quiz.overrule(self.result, False, time.time())
         self._ended = True
         self._go_on()
-
-
-def open_quiz(collection: Collection, topics: Sequence[str]) -> Screen[None]:
-    scope, seed = scope_of(collection.db, topics), str(SystemRandom().getrandbits(64))
-    return QuizScreen(start_quiz(collection, scope, seed, time.time()))

@@ -1,16 +1,13 @@
 """The statistics screen. The quick figures show at once, and a worker brings the rest."""
 
 import time
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from functools import partial
-from threading import Thread
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalScroll
-from textual.message import Message
 from textual.screen import Screen
 from textual.widgets import Tab, Tabs
 
@@ -18,10 +15,9 @@ from flashnn.practice.statistics.costs import MONTH, costs_of
 from flashnn.practice.statistics.lifetime import lifetime_of
 from flashnn.practice.statistics.period import YEAR, period_of
 from flashnn.store.collection import Collection
-from flashnn.store.database import connect
 from flashnn.store.topics import scope_of
-from flashnn.system.errors import EXPLAINED, explain
-from flashnn.system.text import inert, plural
+from flashnn.system.text import plural
+from flashnn.ui.chores import in_background
 from flashnn.ui.statistics.pages import PAGES, Figures
 from flashnn.ui.statistics.sheet import Page, Sheet
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
@@ -55,11 +51,6 @@ class StatisticsScreen(Screen[None]):
     }
     """
     AUTO_FOCUS = "VerticalScroll"
-
-    class Completed(Message):
-        def __init__(self, figures: Figures) -> None:
-            super().__init__()
-            self.figures = figures
 
     def __init__(
         self,
@@ -104,34 +95,26 @@ class StatisticsScreen(Screen[None]):
         about = ", ".join(self._topics) or "All topics"
         self.query_one(TitleBar).show("Statistics", f"{about} · {period}")
         self._sheet.repaint()
-        self.call_after_refresh(self._in_background, partial(self._complete, self.figures))
-
-    def _in_background(self, work: Callable[[Collection], object]) -> None:
-        """With a connection of its own. Not one of Textual's workers, which a quit waits for."""
-
-        def run() -> None:
-            try:
-                with closing(connect(self.collection.home)) as db:
-                    work(self.collection._replace(db=db))
-            except EXPLAINED as error:
-                self.call_later(self.notify, inert(explain(error)), severity="error", markup=False)
-
-        Thread(target=run, daemon=True).start()
+        complete = partial(self._complete, self.figures)
+        self.call_after_refresh(in_background, self.app, self.collection, complete)
 
     def _complete(self, figures: Figures, own: Collection) -> None:
         figures = figures._replace(lifetime=lifetime_of(own, self.scope, figures.period.days))
-        self.post_message(self.Completed(figures))
+        self.call_later(self._completed, figures)
         costs = costs_of(own, figures.period, self._retentions)
-        self.post_message(self.Completed(figures._replace(costs=costs)))
+        self.call_later(self._completed, figures._replace(costs=costs))
+
+    def _tune(self, choice: str, own: Collection) -> None:
+        self.call_later(self._tuned, tune(own, choice))
 
     def _tuned(self, outcome: str) -> None:
         self.notify(outcome, markup=False, timeout=15)
         self.figures = self._quick_figures(len(self.figures.period.days))
         self._begin()
 
-    def on_statistics_screen_completed(self, message: Completed) -> None:
-        if message.figures.period is self.figures.period:
-            self.figures = message.figures
+    def _completed(self, figures: Figures) -> None:
+        if figures.period is self.figures.period:
+            self.figures = figures
             self._sheet.repaint()
 
     def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
@@ -156,6 +139,6 @@ class StatisticsScreen(Screen[None]):
     def action_optimise(self) -> None:
         def start(choice: str | None) -> None:
             if choice:
-                self._in_background(lambda own: self.call_later(self._tuned, tune(own, choice)))
+                in_background(self.app, self.collection, partial(self._tune, choice))
 
         self.app.push_screen(Chooser("Optimise, for all topics", CHOICES), start)

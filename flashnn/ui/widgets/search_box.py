@@ -30,8 +30,8 @@ class SearchBox(Input):
         Binding("enter", "screen.list", "To the list", key_display="⏎")
     ]
     DEFAULT_CSS = """
-    SearchBox.-textual-compact { margin: 0 1; padding: 0 1; width: 1fr; background: $surface; }
-    SearchBox.-textual-compact:focus { background: $panel; background-tint: 0%; }
+    SearchBox#search { margin: 0 1; padding: 0 1; width: 1fr; background: $surface; }
+    SearchBox#search:focus { background: $panel; background-tint: 0%; }
     """
 
     def __init__(self, query: str, terms: Callable[[str], Iterable[str]]) -> None:
@@ -39,6 +39,7 @@ class SearchBox(Input):
             query,
             placeholder='Search: words  "a phrase"  topic:cnn  tag:exam  is:due  -is:new',
             suggester=_LastTerm(terms),
+            id="search",
             max_length=MAX_QUERY,
             select_on_focus=False,
             compact=True,

@@ -35,6 +35,7 @@ class TopicTree(Tree[Topic]):
         super().__init__("All topics")
         self.auto_expand = False
         self.guide_depth = 2
+        self._by_name: dict[str, TreeNode[Topic]] = {}
 
     @property
     def chosen(self) -> list[str]:
@@ -44,9 +45,9 @@ class TopicTree(Tree[Topic]):
 
     def show(self, topics: Sequence[Topic]) -> None:
         line = max(self.cursor_line, 0)
-        opened = {fold(n.data.name): n.is_expanded for n in self._tree_nodes.values() if n.data}
+        opened = {key: node.is_expanded for key, node in self._by_name.items()}
         self.reset("All topics", Topic("", 0, 0, 0, 0))
-        nodes = {"": self.root}
+        nodes = self._by_name = {"": self.root}
         for topic in topics:
             parts = topic.name.split("/")
             parent = self.root

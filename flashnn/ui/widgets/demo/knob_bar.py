@@ -69,9 +69,9 @@ class KnobBar(Painted):
 
     def turn(self, by: int) -> None:
         if knob := self.selected:
-            self._set(knob, knob.turned(getattr(self._values, knob.name), by))
+            self._move(knob, knob.turned(getattr(self._values, knob.name), by))
 
-    def _set(self, knob: Knob, value: Any) -> None:
+    def _move(self, knob: Knob, value: Any) -> None:
         if value != getattr(self._values, knob.name):
             # Kept at once, so that keys which arrive together each count.
             self._values = self._values.model_copy(update={knob.name: value})
@@ -118,7 +118,7 @@ class KnobBar(Painted):
 
     def _slide(self, slot: Slot, x: int) -> None:
         share = min(max((x - slot.control) / (slot.track - 1), 0), 1)
-        self._set(slot.knob, slot.knob.stops[round(share * (len(slot.knob.stops) - 1))])
+        self._move(slot.knob, slot.knob.stops[round(share * (len(slot.knob.stops) - 1))])
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         slot = self._slot_under(event)
