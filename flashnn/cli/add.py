@@ -45,7 +45,8 @@ def command(
         raise UsageError("Give one question and one answer, each in quotes.")
     if question is None and (as_json or not has_terminal()):
         raise UsageError('The form needs a terminal. Write: flashnn add "QUESTION" "ANSWER"')
-    _check_demo(demo)
+    if demo and (problems := check_preset(demo)):
+        raise UsageError(f"--demo: {problems[0]}")
     note = Note(question or "", answer, demo, tags=tags, accept=accept, reverse=reverse)
     collection = opened()
     if question is None:
@@ -65,8 +66,3 @@ def command(
         )
     else:
         say(f"Added {plural(added.cards, 'card')} to {added.topic}: {added.path}:{added.line}")
-
-
-def _check_demo(demo: str) -> None:
-    if demo and (problems := check_preset(demo)):
-        raise UsageError(f"--demo: {problems[0]}")

@@ -1,10 +1,10 @@
 """A demo's result without a screen: as plain text, and as JSON values."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_jsonable_python
 
 from flashnn.demos.demo import NO_CLAIM, Setup
 from flashnn.demos.frame import Bars, Heatmap, Line, Panel, Plot, Rule, Table, Worked, number
@@ -76,15 +76,9 @@ def as_text(setup: Setup) -> str:
     return "\n\n".join([*blocks, "\n".join(verdicts) or NO_CLAIM])
 
 
-def _plain(value: Any) -> Any:
-    """JSON has no NaN or infinity, so they become null."""
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _plain(values: Mapping[str, Any]) -> Any:
+    """Arrays become lists. JSON has no NaN or infinity, so they become null."""
+    return to_jsonable_python(values, inf_nan_mode="null", fallback=lambda array: array.tolist())
 
 
 def as_json(setup: Setup) -> dict[str, Any]:

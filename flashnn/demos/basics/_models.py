@@ -14,8 +14,7 @@ REACH = 0.35  # the width of a bump
 def bumps(x: Array, centres: Array) -> Array:
     """A Gaussian of the distance from each input to each centre."""
     distances = np.sum((x[:, None] - centres[None]) ** 2, axis=2)
-    heights: Array = np.exp(-distances / (2 * REACH**2))
-    return heights
+    return np.exp(-distances / (2 * REACH**2))
 
 
 class Rule:

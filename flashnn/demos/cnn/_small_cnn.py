@@ -37,8 +37,7 @@ class SmallCNN:
         self.maps = relu(self.patches @ self.kernels + self.bias).reshape(n, 8, 8, -1)
         self.tiles = self.maps.reshape(n, 2, 4, 2, 4, -1)  # 2 × 2 windows of 4 × 4
         self.pooled: Array = self.tiles.max(axis=2, keepdims=True).max(axis=4, keepdims=True)
-        scores: Array = self.pooled.reshape(n, -1) @ self.dense
-        return scores
+        return self.pooled.reshape(n, -1) @ self.dense
 
     def loss_and_gradients(self, images: Array, labels: Array) -> tuple[float, list[Array]]:
         loss, d_scores = cross_entropy(self.forward(images), labels)

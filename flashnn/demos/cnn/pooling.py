@@ -42,8 +42,7 @@ class PoolingKnobs(Knobs):
 
 def pool(feature_map: Array, window: int, mode: str) -> Array:
     tiles = patches(feature_map, window, stride=window)
-    pooled: Array = tiles.max(axis=(2, 3)) if mode == "max" else tiles.mean(axis=(2, 3))
-    return pooled
+    return tiles.max(axis=(2, 3)) if mode == "max" else tiles.mean(axis=(2, 3))
 
 
 def run(knobs: PoolingKnobs) -> Iterator[Frame]:

@@ -54,8 +54,7 @@ class CostKnobs(Knobs):
 
 def mean_costs(cost: Cost, y: Array, slopes: Array = SLOPES) -> Array:
     """The cost of each slope: the mean of its losses on the examples."""
-    means: Array = cost(np.outer(slopes, X) - y).mean(axis=1)
-    return means
+    return cost(np.outer(slopes, X) - y).mean(axis=1)
 
 
 def best_slope(cost: Cost, y: Array) -> float:

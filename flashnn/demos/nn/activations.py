@@ -9,8 +9,7 @@ from flashnn.demos.frame import Array
 
 
 def sigmoid(z: Array) -> Array:
-    value: Array = 1 / (1 + np.exp(-z))
-    return value
+    return 1 / (1 + np.exp(-z))
 
 
 def sigmoid_slope(z: Array) -> Array:
@@ -44,8 +43,7 @@ def leaky_relu_slope(z: Array) -> Array:
 def softmax(z: Array) -> Array:
     """Each row becomes probabilities. Subtracting the largest score only avoids overflow."""
     powers = np.exp(z - z.max(axis=-1, keepdims=True))
-    probabilities: Array = powers / powers.sum(axis=-1, keepdims=True)
-    return probabilities
+    return powers / powers.sum(axis=-1, keepdims=True)
 
 
 class Activation(NamedTuple):

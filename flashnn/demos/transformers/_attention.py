@@ -20,14 +20,12 @@ def projections(width: int, rng: np.random.Generator) -> list[Array]:
     return [initial_weights(width, width, rng) for _ in "qkv"]
 
 
-def weight_map(
-    title: str, weights: Array, rows: tuple[str, ...] = WORDS, columns: tuple[str, ...] = WORDS
-) -> Heatmap:
+def weight_map(title: str, weights: Array, rows: tuple[str, ...] = WORDS) -> Heatmap:
     return Heatmap(
         title,
         weights.round(2),
         limits=(0, 1),
         numbers=True,
         row_labels=rows[: len(weights)],
-        column_labels=columns[: weights.shape[1]],
+        column_labels=WORDS[: weights.shape[1]],
     )

@@ -19,8 +19,7 @@ class BlockKnobs(Knobs):
 
 
 def layer_norm(x: Array) -> Array:
-    standard: Array = (x - x.mean(axis=1, keepdims=True)) / x.std(axis=1, keepdims=True)
-    return standard
+    return (x - x.mean(axis=1, keepdims=True)) / x.std(axis=1, keepdims=True)
 
 
 def block(x: Array, matrices: list[Array], feed_forward: Network, knobs: BlockKnobs) -> Array:
