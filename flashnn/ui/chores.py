@@ -10,10 +10,10 @@ from textual.app import App
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
-from flashnn.store.collection import Collection
-from flashnn.store.database import connect
 from flashnn.system.errors import EXPLAINED, explain
 from flashnn.system.text import inert
+lazy from flashnn.store.collection import Collection
+lazy from flashnn.store.database import connect
 
 
 @contextmanager

@@ -1,17 +1,18 @@
 """The screens that `app.open` leads to. Each is imported only when it is opened."""
 
+import random
 import time
 from collections.abc import Sequence
 
 from textual.screen import Screen
 
-from flashnn.store.collection import Collection
-from flashnn.store.topics import scope_of
 from flashnn.system.errors import FlashnnError
 lazy from flashnn.practice.drill import drill_weak_cards
 lazy from flashnn.practice.quiz.quiz import start_quiz
 lazy from flashnn.practice.study import Study
+lazy from flashnn.store.collection import Collection
 lazy from flashnn.store.search.query import term_for
+lazy from flashnn.store.topics import scope_of
 lazy from flashnn.ui.browse import BrowseScreen
 lazy from flashnn.ui.card_form import AddForm
 lazy from flashnn.ui.exam import ExamScreen
@@ -26,7 +27,7 @@ def screen_of(place: str, collection: Collection, topics: Sequence[str]) -> Scre
     scope, now = scope_of(collection.db, topics), time.time()
     match place:
         case "quiz":
-            return QuizScreen(start_quiz(collection, scope, str(now), now))
+            return QuizScreen(start_quiz(collection, scope, str(random.getrandbits(64)), now))
         case "browse":
             return BrowseScreen(collection, "".join(f"{term_for('topic', t)} " for t in topics))
         case "add":

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from textual.app import SuspendNotSupported
 from textual.screen import Screen
 
-from flashnn.store.cards import StoredCard
-from flashnn.store.collection import Collection
-from flashnn.store.deck_files import path_of
 from flashnn.system.errors import FlashnnError
 from flashnn.ui.chores import failures_notified
 lazy from flashnn.authoring.outside_editor import edit_outside
 lazy from flashnn.render.media import media_in, open_media
+lazy from flashnn.store.cards import StoredCard
+lazy from flashnn.store.collection import Collection
+lazy from flashnn.store.deck_files import path_of
 lazy from flashnn.ui.card_form import AddForm, EditForm
 lazy from flashnn.ui.dialogs import Chooser
 

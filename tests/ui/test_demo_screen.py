@@ -109,7 +109,7 @@ async def test_opening_from_a_card():
         card = pilot.app.screen
         open_demo(pilot.app, "slop [b]")
         await pilot.pause(0.1)
-        assert "Did you mean" in await seen(pilot)
+        assert "mean 'slope'" in await seen(pilot)
         pilot.app.clear_notifications()
         open_demo(pilot.app, "slope", look="See [b]here[/b]")
         assert "See [b]here[/b]" in await seen(pilot)
