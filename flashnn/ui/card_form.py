@@ -9,7 +9,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 from textual.content import Content
-from textual.events import Resize
 from textual.screen import Screen
 from textual.suggester import SuggestFromList
 from textual.widget import Widget
@@ -28,12 +27,11 @@ from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 from flashnn.ui.widgets.card_view import CardView
 
-SIDE_BY_SIDE = 100  # columns
-
 
 class CardForm(Screen[None]):
     """`notice` says, once the form is closed, what came of it."""
 
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "save", "Save", tooltip="Save the card"),
         Binding("tab", "app.focus_next", "Next field"),
@@ -83,9 +81,6 @@ class CardForm(Screen[None]):
 
     def on_mount(self) -> None:
         self.call_after_refresh(self.on_text_area_changed)
-
-    def on_resize(self, event: Resize) -> None:
-        self.set_class(event.size.width >= SIDE_BY_SIDE, "-wide")
 
     def on_text_area_changed(self) -> None:
         if (source := editing.tidied(self.source())) == self._previewed:

@@ -97,16 +97,13 @@ class Stage(Painted):
             self.post_message(self.Paged())
         return canvas
 
-    def _point(self, event: events.MouseEvent) -> None:
+    def on_mouse_down(self, event: events.MouseDown) -> None:
         at = event.get_content_offset(self)
         if self.canvas and at is not None:
             with np.errstate(all="ignore"):
                 changes = self.canvas.clicked(*at, -1 if event.button == RIGHT_BUTTON else 1)
             if changes:
                 self.post_message(KnobsMoved(changes))
-
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._point(event)
 
     def on_mouse_scroll_down(self) -> None:
         if self.view < self.views - 1:
