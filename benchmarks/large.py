@@ -10,8 +10,6 @@ import numpy as np
 from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.store import log
 from flashnn.store.collection import open_collection
-from flashnn.store.database import transaction
-from flashnn.store.replaying import rebuild
 from flashnn.system.home import Home
 
 CARDS = 100_000
@@ -59,14 +57,11 @@ def build(folder: Path, cards: int = CARDS, per_deck: int = 100, math_only: bool
         path.write_text("\n\n".join(notes) + "\n", encoding="utf-8")
     collection = open_collection(home)
     db, now = collection.db, time.time()
-    query = "SELECT c.id FROM cards c JOIN decks d ON d.id = deck_id WHERE key LIKE 'decks/%'"
+    keys = dict(db.execute("SELECT id, key FROM cards"))
+    query = "SELECT c.id FROM cards c JOIN decks d ON d.id = deck_id WHERE d.key LIKE 'decks/%'"
     ids = np.array([card_id for (card_id,) in db.execute(query) if card_id % 10])
-    entries = _history(np.resize(ids, cards * REVIEWS_EACH), now, collection.day(now))
-    with transaction(db):
-        rows = ((log.entry_id(row[1], n % 2**20), *row) for n, row in enumerate(entries.tolist()))
-        marks = ", ?" * len(Entry._fields)
-        db.executemany(f"INSERT INTO log (id, {log.ENTRY_COLUMNS}) VALUES (?{marks})", rows)
-        rebuild(db)
+    entries = _history(np.resize(ids, cards * REVIEWS_EACH), now, collection.day(now)).tolist()
+    log.merge(db, (log.Row(1, n, keys[card], *rest) for n, (card, *rest) in enumerate(entries)))
     db.close()
     return folder
 

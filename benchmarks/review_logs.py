@@ -13,7 +13,7 @@ import numpy as np
 from anki.collection import Collection
 
 from benchmarks.learners import Log
-from flashnn.memory.days import day_start, study_days
+from flashnn.memory.days import day_start, study_day
 from flashnn.memory.parameters import DEFAULT_PARAMETERS
 
 ROLLOVER_HOUR = 4  # Anki's default too
@@ -60,7 +60,7 @@ def read_package(path: Path) -> Log:
 
 def _log(rows: list[tuple[int, int, int]]) -> Log:
     milliseconds, card, rating = np.array(rows).T
-    return Log(card, study_days(milliseconds / 1000, ROLLOVER_HOUR), rating)
+    return Log(card, np.array([study_day(at / 1000, ROLLOVER_HOUR) for at in milliseconds]), rating)
 
 
 @contextmanager

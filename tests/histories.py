@@ -9,6 +9,25 @@ from flashnn.store.cards import list_cards
 from flashnn.store.quiz import add_answer
 
 TOPICS = ("maths/algebra", "maths/calculus", "french")
+# The acts in the log, in the order of their replay, each with its card's row.
+ENTRIES = """
+    SELECT card_id, log.*,
+        (origin, seq) IN (SELECT target, target_seq FROM log WHERE act = 7) AS undone
+    FROM log LEFT JOIN card_keys ON key = card WHERE act < 7 ORDER BY at + lag, seq"""
+
+
+def add_answers(db, card_ids, days, ratings):
+    """In this order, as if another machine had given them."""
+    keys, first = dict(db.execute("SELECT id, key FROM cards")), log.count_entries(db)
+    columns = (map(int, each) for each in (card_ids, days, ratings))
+    answers = enumerate(zip(*columns, strict=True), first)
+    log.merge(
+        db,
+        [
+            log.Row(1, n, keys[card], n, day, Act.ANSWER, rating, phase=2, due_day=day + 30)
+            for n, (card, day, rating) in answers
+        ],
+    )
 
 
 def untidy_history(collection, write_deck, today):
@@ -23,15 +42,16 @@ def untidy_history(collection, write_deck, today):
     for day in [*range(today - 400, today - 9, 9), *range(today - 4, today + 1)]:
         at = int(day_start(day, 5) * 1000)
         for card in random.choices(cards, k=14):
-            act = random.choices(list(Act), [40, 1, 1, 1, 1, 3, 1])[0]
+            act = random.choices(list(Act)[:7], [40, 1, 1, 1, 1, 3, 1])[0]
             rating = random.choice([1, 2, 3, 3, 3, 4]) if act == Act.ANSWER else 0
             after = Phase.RELEARNING if rating == 1 else Phase.REVIEW
             wait = 0 if rating == 1 else random.randint(1, 45)
             outcome = (0,) * 5 if act == Act.RESET else (after, 0, day + wait, 0, wait)
             duration = random.randint(900, 30_000)
-            log.record(db, [Entry(card, at, day, act, rating, duration, phases[card], *outcome)])
+            entry = Entry(card, at, day, act, rating, duration, phases[card], *outcome)
+            operation = log.record(db, [entry])
             if random.random() < 0.1:
-                log.undo(db)
+                log.undo(db, log.rows_of(db, operation), at, day)
             elif act in (Act.ANSWER, Act.RESET, Act.SCHEDULE):
                 phases[card] = outcome[0]
         if day % 4 == 0:
@@ -44,7 +64,7 @@ def untidy_history(collection, write_deck, today):
 def whole_histories(db):
     """Each run of a card's answers that began with no memory, as (card, [(day, rating)])."""
     runs, current = [], {}
-    query = "SELECT card_id, day, act, rating, interval FROM log WHERE NOT undone ORDER BY id"
+    query = f"SELECT card_id, day, act, rating, interval FROM ({ENTRIES}) WHERE NOT undone"
     for card, day, act, rating, interval in db.execute(query):
         if act == Act.RESET:
             current.pop(card, None)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from flashnn.memory.progress import Act, Rating
-from flashnn.practice.wording import date_text
+from flashnn.practice.wording import day_text
 from flashnn.store import log, undoable
 from flashnn.store.cards import EVERYTHING, Scope, load_card
 from flashnn.store.collection import Collection
@@ -13,7 +13,7 @@ from flashnn.store.database import transaction
 from flashnn.system.text import plural
 lazy from flashnn.practice.listing import headline
 
-LONGEST_QUESTION = 40  # characters, so that the sentence fits on one line
+LONGEST_QUESTION = 28  # characters, so that the sentence fits on one line
 _DOINGS = {
     Act.SUSPEND: "suspending",
     Act.UNSUSPEND: "unsuspending",
@@ -51,19 +51,25 @@ class Steps:
                 return Undone("Nothing to undo.", [])
             first = rows[0]
             card_ids = undoable.cards_of(db, rows, EVERYTHING)
-            step = self._described(first, card_ids)
+            step, question = _step_text(rows), self._question(card_ids)
             if not own and first.day != today and self._asked_about != first.operation:
                 self._asked_about = first.operation
-                return Undone(f"Press u again to undo {step}, from {date_text(first.day)}.", [])
+                day = day_text(first.day)
+                return Undone(f"Press u again to undo {step}, from {day}.{question}", [])
             log.undo(db, rows, at, today)
         del self.own[self.own.index(first.operation) if own else 0 :]
-        return Undone(f"Undid {step}.", card_ids, bool(own) and first.act == Act.ANSWER)
+        return Undone(f"Undid {step}.{question}", card_ids, bool(own) and first.act == Act.ANSWER)
 
-    def _described(self, row: log.Row, card_ids: list[int]) -> str:
-        doing = _DOINGS.get(Act(row.act)) or f"{Rating(row.rating).name.title()} on"
+    def _question(self, card_ids: list[int]) -> str:
         if len(card_ids) != 1 or not (stored := load_card(self.collection.db, card_ids[0])):
-            return f"{doing} {plural(len(card_ids) or 1, 'card')}"
+            return ""
         question = headline(stored.card)
         if len(question) > LONGEST_QUESTION:
             question = f"{question[: LONGEST_QUESTION - 1]}…"
-        return f"{doing} “{question}”"
+        return f" That was “{question}”"
+
+
+def _step_text(rows: list[log.Row]) -> str:
+    if rows[0].act == Act.ANSWER:
+        return Rating(rows[0].rating).name.title()
+    return f"{_DOINGS[Act(rows[0].act)]} {plural(len(rows), 'card')}"

@@ -25,7 +25,7 @@ lazy from flashnn.store.schema import (
 
 def _select(condition: ColumnElement[bool]) -> Statement:
     place = (cards.c.id, cards.c.note_id, notes.c.uid, cards.c.slot, decks.c.key, decks.c.topic)
-    text = (cards.c.line, notes.c.source, cards.c.kind, cards.c.gap)
+    text = (cards.c.key, cards.c.line, notes.c.source, cards.c.kind, cards.c.gap)
     return (
         select(*place, *text, *cards.c[Progress._fields])
         .select_from(placed_cards)
@@ -66,6 +66,7 @@ class StoredCard(NamedTuple):
     source: str
     card: Card
     progress: Progress
+    key: int  # in the log
 
 
 def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
@@ -109,9 +110,7 @@ def keys_and_progress(db: sqlite3.Connection, ids: list[int]) -> dict[int, tuple
 
 
 def _stored(row: Any) -> StoredCard:
-    card_id, note_id, uid, slot, key, topic, line, source, kind, gap = row[:10]
-    card = Card(parse_note(source), Kind(kind), gap)
-    progress = Progress._make(row[10:])
-    return StoredCard(
-        card_id, note_id, f"{uid:016x}-{slot}", key, topic, line, source, card, progress
-    )
+    card_id, note_id, uid, slot, deck_key, topic, key, line, source, kind, gap = row[:11]
+    card, progress = Card(parse_note(source), Kind(kind), gap), Progress._make(row[11:])
+    place = (deck_key, topic, line)
+    return StoredCard(card_id, note_id, f"{uid:016x}-{slot}", *place, source, card, progress, key)

@@ -12,7 +12,7 @@ from flashnn.store.database import (
     revision_of,
     table_names,
 )
-from flashnn.store.locks import exclusive, shared
+from flashnn.store.locks import BUSY_SECONDS, exclusive, shared
 from flashnn.system.home import Home
 from flashnn.system.progress import OnProgress, unwatched
 lazy from flashnn.store.backups.catalog import Reason, free_path, newest_good
@@ -36,7 +36,9 @@ def connect(home: Home, progress: OnProgress = unwatched) -> Database:
                 finish_restore(home)
         if not (existed := home.database.exists()) and home.backups.exists():
             note_loss(home)
-        db = Database(home.database)
+        db = sqlite3.connect(
+            home.database, timeout=BUSY_SECONDS, isolation_level=None, factory=Database
+        )
         db.use_lock = lock
         on_failure.callback(db.close)
         db.execute(f"PRAGMA cache_size = -{CACHE_KIBIBYTES}")

@@ -34,8 +34,8 @@ class Database(sqlite3.Connection):
     companions: Sequence[os.stat_result] = ()  # the write-ahead log's files
     handed_over: int | None = None  # the last operation that the file in its place has got
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path, timeout=BUSY_SECONDS, isolation_level=None)
+    def __init__(self, path: Path, **options: Any) -> None:
+        super().__init__(path, **options)
         self.path, self.opened = path, path.stat()
 
     def is_replaced(self) -> bool:

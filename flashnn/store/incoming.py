@@ -25,7 +25,7 @@ lazy from sqlalchemy.schema import CreateTable
 from flashnn.cards.keys import key_of
 from flashnn.memory.progress import Act
 from flashnn.store.database import attached
-from flashnn.store.query import Query
+from flashnn.store.query import Query, Statement
 lazy from flashnn.store.replaying import rebuild
 lazy from flashnn.store.schema import (
     among,
@@ -84,6 +84,19 @@ def _merge(answers: bool) -> Insert:
     return insert(log).prefix_with("OR IGNORE").from_select(list(fields), rows)
 
 
+def _known() -> Statement:
+    own, imported = log.c.operation > 0, log.c.operation == 0
+    # An undo is an act too, but one that is dated in the future was made under a wrong clock.
+    counts = shapes_progress | ((log.c.act == Act.UNDO) & (log.c.at <= given("now")))
+    latest = (own, imported, imported & (log.c.act == Act.ANSWER))
+    return (
+        select(card_keys.c.card_id, *(func.max(case((kind, turn), else_=0)) for kind in latest))
+        .add_columns(func.max(own & (log.c.act == Act.SUSPEND)))
+        .where(card_keys.c.card_id.in_(among("ids")), log.c.card == card_keys.c.key, counts)
+        .group_by(card_keys.c.card_id)
+    )
+
+
 _CREATE = [
     Query(lambda name: CreateTable(scratch.tables[f"incoming.{name}"], if_not_exists=True), name)
     for name in ("entries", "arrivals", "study_days")
@@ -96,21 +109,7 @@ _SIBLINGS = Query(
         cards.c.note_id.in_(among("ids")), is_present, notes.c.id == cards.c.note_id
     )
 )
-_KNOWN = Query(
-    lambda: (
-        select(
-            card_keys.c.card_id,
-            func.max(case((own := log.c.operation > 0, turn), else_=0)),
-            func.max(case((~own, turn), else_=0)),
-            func.max(case((~own & (log.c.act == Act.ANSWER), log.c.at), else_=0)),
-            func.max(own & (log.c.act == Act.SUSPEND)),
-        )
-        .where(
-            card_keys.c.card_id.in_(among("ids")), log.c.card == card_keys.c.key, shapes_progress
-        )
-        .group_by(card_keys.c.card_id)
-    )
-)
+_KNOWN = Query(_known)
 
 
 @contextmanager
@@ -129,8 +128,8 @@ def siblings_in(db: sqlite3.Connection, note_ids: set[int]) -> dict[tuple[int, i
     }
 
 
-def known_about(db: sqlite3.Connection, card_ids: list[int]) -> dict[int, Known]:
-    return {row[0]: Known._make(row[1:]) for row in _KNOWN(db, ids=card_ids)}
+def known_about(db: sqlite3.Connection, card_ids: list[int], now: float) -> dict[int, Known]:
+    return {row[0]: Known._make(row[1:]) for row in _KNOWN(db, ids=card_ids, now=now * 1000)}
 
 
 def merge_sent(

@@ -17,7 +17,7 @@ class Busy(FlashnnError):
 def shared(path: Path) -> sqlite3.Connection:
     """Held, with any number of others, until the connection is closed."""
     lock = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
-    lock.executescript("BEGIN; SELECT * FROM sqlite_master")
+    lock.executescript("BEGIN; PRAGMA schema_version")
     return lock
 
 

@@ -39,13 +39,16 @@ def upgrade(db: sqlite3.Connection, progress: Callable[[float], None]) -> None:
         command.upgrade(config, "head")
 
 
-def old_log_size(db: sqlite3.Connection, revision: str) -> tuple[int, int]:
-    """Its entries and its answers. Only the migration that follows a format can read it."""
-    scripts = ScriptDirectory.from_config(alembic_config()).walk_revisions()
-    following = next(script for script in scripts if script.down_revision == revision)
-    with _engine_on(db) as connection:
-        entries, answers = following.module.log_size(connection)
-    return entries, answers
+def old_log_size(db: sqlite3.Connection, revision: str) -> tuple[int, int] | None:
+    """Its entries and answers, if its log has a format that only a later migration can read."""
+    scripts = list(ScriptDirectory.from_config(alembic_config()).walk_revisions())
+    if revision not in (revisions := [script.revision for script in scripts]):
+        return 0, 0  # a newer flashnn wrote it
+    for script in reversed(scripts[: revisions.index(revision)]):
+        if log_size := getattr(script.module, "log_size", None):
+            with _engine_on(db) as connection:
+                return tuple(log_size(connection))
+    return None
 
 
 @contextmanager

@@ -17,8 +17,9 @@ from flashnn.memory.progress import Act
 from flashnn.store import log as logbook
 from flashnn.store.cards import StoredCard
 from flashnn.store.database import Database
+from flashnn.store.deck_files import BUILTIN
 from flashnn.store.deck_rows import deck_row
-from flashnn.store.lineage import forget, has_entries, notes_of, trace
+from flashnn.store.lineage import forget, has_entries, holders_of, notes_of, trace
 from flashnn.store.query import Query
 lazy from flashnn.store.replaying import rebuild
 lazy from flashnn.store.schema import (
@@ -167,9 +168,12 @@ def rewrite_notes(
 
 def kept_for_history(db: sqlite3.Connection, gone: StoredCard) -> StoredCard:
     """A card that left its deck while it was shown. If it was forgotten, it gets a row again."""
-    if not notes_of(db, card_ids := [gone.id]):
+    if not (card_ids := holders_of(db, [gone.key])):
         made = readable_cards(gone.source)
-        outline, deck_id = outline_of(made), deck_row(db, gone.deck_key).id
+        outline, deck_id = (
+            outline_of(made, gone.deck_key.startswith(BUILTIN)),
+            deck_row(db, gone.deck_key).id,
+        )
         found = Found(deck_id, gone.line, gone.source, False, int(gone.public_id[:16], 16), outline)
         card_ids = add_notes(db, [found])[made.index(gone.card) :]
         _HIDE(db, ids=notes_of(db, card_ids))

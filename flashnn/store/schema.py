@@ -202,7 +202,7 @@ def entries_in_scope(columns: Statement) -> Statement:
 
 def insert_rows(table: Table, *names: str) -> sqlite.Insert:
     """For `Query.each`, with rows that hold these columns."""
-    return sqlite.insert(table).values({name: nth(n) for n, name in enumerate(names)})
+    return sqlite.insert(table).inline().values({name: nth(n) for n, name in enumerate(names)})
 
 
 def update_rows(table: Table, *names: str) -> sa.Update:

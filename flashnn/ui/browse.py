@@ -33,6 +33,7 @@ from flashnn.ui.widgets.card_view import CardView
 from flashnn.ui.widgets.memory_panel import MemoryPanel
 from flashnn.ui.widgets.search_box import SearchBox
 lazy from flashnn.ui.demo import open_demo_of
+lazy from flashnn.ui.joining import JoinDialog
 
 WORK_SECONDS = 0.03  # of reading cards for the search, before keys get their turn
 PREVIEW_PAUSE = 0.04  # so that a held arrow key moves the list and skips the previews between
@@ -63,6 +64,7 @@ class BrowseScreen(CardScreen):
         Binding("r", "reschedule", "Reschedule", tooltip="Reschedule: choose the due day"),
         Binding("R", "reset", "Reset: make new again", show=False),
         Binding("u", "undo", "Undo", tooltip="Undo a suspend, reset or reschedule"),
+        Binding("J", "join", "Join the card to a lost history, or part it from one", show=False),
         Binding("a", "add", "Add", tooltip="Add a card"),
         Binding("o", "open_media", "Open the card's picture or sound", show=False),
         Binding("d", "demo", "Open the card's demo", show=False),
@@ -244,6 +246,9 @@ class BrowseScreen(CardScreen):
 
     def action_undo(self) -> None:
         self._changed(self._actions.undo(self._list.card_ids.tolist(), time.time()))
+
+    def action_join(self) -> None:
+        self.app.push_screen(JoinDialog(self.collection, self.current()), self._changed)
 
     def action_practise(self) -> None:
         chosen = self._chosen()

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pytest
 
-from flashnn.memory.days import day_start, study_day, study_days
+from flashnn.memory.days import day_start, study_day
 
 ZONES = [
     "UTC",
@@ -71,19 +71,13 @@ def test_a_year_agrees_with_the_wall_clock(local, zone, hour):
     times = local(zone)("2027-01-01 00:00") + 3600.0 * np.arange(365 * 24)
     walls = (datetime.fromtimestamp(at, ZoneInfo(zone)) for at in times.tolist())
     expected = [(wall - timedelta(hours=hour)).toordinal() for wall in walls]
-    assert study_days(times[::-1], hour).tolist() == expected[::-1]
     assert [study_day(at, hour) for at in times.tolist()] == expected
 
 
 def test_a_date_that_the_zone_skipped_holds_no_time(local):
     times = local("Pacific/Apia")("2011-12-28 12:00") + 1800 * np.arange(200)
-    days = study_days(times, 4).tolist()
-    assert days == [study_day(at, 4) for at in times]
+    days = [study_day(at, 4) for at in times]
     assert date(2011, 12, 30).toordinal() not in days
-
-
-def test_no_times_give_no_days():
-    assert study_days(np.array([]), 4).tolist() == []
 
 
 def test_days_and_parameters_load_without_numpy():

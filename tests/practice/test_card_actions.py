@@ -48,14 +48,14 @@ def test_each_act_is_one_step_to_undo(collection, ids):
     rebuild(collection.db)
     assert progress(collection) == reset
     for before in reversed(states):
-        actions.undo()
+        actions.undo(ids, NOW)
         assert progress(collection) == before
 
 
 def test_undo_reaches_an_earlier_visit_but_no_answer(collection, ids):
     CardActions(collection).reset(ids, NOW)
-    assert CardActions(collection).undo() == "Undid resetting 1 card."
-    assert CardActions(collection).undo() == "Nothing to undo."
+    assert CardActions(collection).undo(ids, NOW) == "Undid resetting 1 card. That was “Q0”"
+    assert CardActions(collection).undo(ids, NOW) == "Nothing to undo."
 
 
 def test_study_drops_the_shown_card_once_it_is_suspended_elsewhere(collection, ids):

@@ -23,7 +23,7 @@ from flashnn.store.replaying import rebuild
 from flashnn.system.errors import FlashnnError
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.statistics.screen import StatisticsScreen
-from tests.histories import untidy_history, whole_histories
+from tests.histories import add_answers, untidy_history, whole_histories
 
 OTHER = (0.05, 0.2, 0.4, 1.0, *DEFAULT_PARAMETERS[4:8], 1.2, *DEFAULT_PARAMETERS[9:20], 0.5)
 KILLED_WHILE_SAVING = """
@@ -52,12 +52,7 @@ def learner(collection, write_deck):
     write_deck("".join(f"## Card {n}?\nYes\n" for n in range(card.max() + 1)))
     collection.refresh()
     day += collection.day(time.time()) - 1 - day[-1]
-    with transaction(collection.db):
-        collection.db.executemany(
-            "INSERT INTO log (card_id, day, rating, phase, due_day) VALUES (?, ?, ?, 2, ?)",
-            zip(*(column.tolist() for column in (card + 1, day, rating, day + 30)), strict=True),
-        )
-        rebuild(collection.db)
+    add_answers(collection.db, card + 1, day, rating)
     return collection
 
 
@@ -198,9 +193,9 @@ def test_the_next_fit_waits_for_the_log_to_grow(learner, reverted, wait):
         assert parameters(learner.db) == DEFAULT_PARAMETERS
         assert not autofit.fit_notice(learner.db)
     with transaction(learner.db):
-        learner.db.executemany("INSERT INTO log DEFAULT VALUES", [()] * (wait - 1))
+        add_answers(learner.db, *[[1] * (wait - 1)] * 3)
     assert not autofit.is_due(learner.db)
-    learner.db.execute("INSERT INTO log DEFAULT VALUES")
+    add_answers(learner.db, [1], [1], [1])
     assert autofit.is_due(learner.db)
 
 

@@ -72,7 +72,10 @@ def test_a_miss_is_studied_next_and_no_memory_changes(quiz_on, collection):
     before, quiz = progress(collection), quiz_on()
     quiz.answer(quiz.question(NOW).answer, NOW)
     missed = quiz.answer("0", NOW).question.stored.id
-    assert progress(collection) == {**before, missed: before[missed]._replace(missed=1)}
+    assert progress(collection) == {
+        **before,
+        missed: before[missed]._replace(missed=1, last_at=NOW * 1000),
+    }
     assert Study(collection, EVERYTHING).advance(NOW).stored.id == missed
     assert "1 missed card will come first" in summary_lines(quiz)[-1]
 
@@ -240,12 +243,9 @@ def test_study_gives_an_exercise_new_numbers_at_each_review(quiz_on, collection)
     assert second.faces.front != first.faces.front and second.demo != first.demo
 
 
-def test_study_does_not_open_with_an_exercise(quiz_on, collection):
+def test_study_opens_with_an_exercise_if_that_comes_first(quiz_on, collection):
     quiz_on(EXERCISE + SUMS)
-    study = Study(collection, EVERYTHING)
-    assert "11 squared" in study.advance(NOW).faces.front
-    study.answer(Rating.EASY, NOW)
-    assert study.advance(NOW).demo.startswith("stride-padding")
+    assert Study(collection, EVERYTHING).advance(NOW).demo.startswith("stride-padding")
 
 
 def test_an_unknown_exercise_fails_the_check_but_can_be_asked(quiz_on, write_deck):

@@ -19,7 +19,7 @@ from flashnn.practice.statistics.period import TopicRecall, period_of
 from flashnn.practice.statistics.wording import rolled_up
 from flashnn.store import log
 from flashnn.store.cards import EVERYTHING
-from tests.histories import untidy_history, whole_histories
+from tests.histories import ENTRIES, add_answers, untidy_history, whole_histories
 
 
 def iso(day):
@@ -106,7 +106,7 @@ def test_every_figure(collection, write_deck, run, topic, days):
     first = today + 1 - days
     cards = table(db, "SELECT c.*, topic FROM cards c JOIN decks d ON d.id = deck_id")
     cards = {card["id"]: card for card in cards if card["topic"].startswith(topic)}
-    entries = [e for e in table(db, "SELECT * FROM log ORDER BY id") if e["card_id"] in cards]
+    entries = [e for e in table(db, ENTRIES) if e["card_id"] in cards]
     assert any(entry["undone"] and entry["act"] == Act.ANSWER for entry in entries)
     check_activity(found, [e for e in entries if e["act"] == Act.ANSWER and not e["undone"]], first)
     check_cards(found, [card for card in cards.values() if card["present"]], today)
@@ -141,16 +141,18 @@ def test_the_text_form_and_the_topics_agree_with_the_json(collection, write_deck
         (range(400, -1, -1), (401, 401)),
     ],
 )
-def test_a_streak_stands_until_a_whole_day_is_missed(collection, days_ago, streak):
+def test_a_streak_stands_until_a_whole_day_is_missed(collection, write_deck, days_ago, streak):
     today = 740_000
-    for n, ago in enumerate(days_ago, 1):
-        collection.db.execute(
-            "INSERT INTO log (id, day, rating) VALUES (?, ?, 3)", (n, today - ago)
-        )
+    write_deck("## One?\n1")
+    collection.refresh()
+    for ago in days_ago:
+        add_answers(collection.db, [1], [today - ago], [3])
     assert lifetime_of(collection, EVERYTHING, range(today - 29, today + 1)).streak == streak
 
 
-def test_a_pace_is_for_a_cards_whole_day(collection):
+def test_a_pace_is_for_a_cards_whole_day(collection, write_deck):
+    write_deck("## One?\n1\n\n## Two?\n2\n\n## Three?\n3")
+    collection.refresh()
     now = time.time()
     answers = [(1, 1, 20_000, Phase.REVIEW), (1, 3, 32_000, Phase.RELEARNING)]
     answers += [(2, 3, 21_000, Phase.REVIEW), (3, 3, 0, Phase.REVIEW)]

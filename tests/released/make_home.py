@@ -22,7 +22,6 @@ from flashnn.practice.optimizing import fit_to_learner
 from flashnn.practice.study import Study
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
-from flashnn.store.outside_history import LATEST_AS_ROWS
 from flashnn.store.topics import scope_of
 from flashnn.system.home import Home
 from flashnn.transfer.importing.importer import Request, import_files
@@ -84,10 +83,9 @@ def study(collection, topics, now, rate):
 
 
 def package_with_history(folder):
-    """Enough old answers for some to be packed."""
     anki, random = Anki(folder), Random(2)
     cards = [anki.add(f"Old {n}?", "Yes", deck="mine::old").cards()[0] for n in range(100)]
-    for n in range(LATEST_AS_ROWS + 500):
+    for n in range(1500):
         at = NOW - 800 * DAY + n * DAY / 2
         anki.log(cards[n % 100], at, random.choice([1, 3, 3, 3, 4]), int(n >= 100), interval=50)
     anki.col.sched.set_due_date([card.id for card in cards], "900")
@@ -126,7 +124,8 @@ def live_in(folder):
         collection.refresh()
         assert fit_to_learner(db).adopted
         import_files(collection, Request([package_with_history(folder / "anki")]), now + 2000)
-        db.execute("UPDATE meta SET value = replace(value, ?, '')", (str(folder),))
+        db.execute("UPDATE origins SET path = replace(path, ?, '')", (str(folder),))
+        db.execute("DELETE FROM meta WHERE key = 'machine'")
         db.execute("VACUUM")
 
 
@@ -145,7 +144,7 @@ def main():
     kept = Path(__file__).with_name(f"{__version__}.zip")
     with tempfile.TemporaryDirectory() as scratch:
         home = make_home(Path(scratch).resolve())
-        with ZipFile(kept, "w") as archive:
+        with ZipFile(kept, "x") as archive:
             for name, data in sorted(files(home).items()):
                 archive.writestr(ZipInfo(name), data, ZIP_DEFLATED)
         expected = seen_in(home)

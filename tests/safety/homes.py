@@ -5,9 +5,9 @@ from contextlib import closing
 
 from pytest import approx
 
-from flashnn.memory.progress import Progress
-from flashnn.store import log
+from flashnn.memory.progress import Entry, Progress
 from flashnn.store.replaying import rebuild
+from tests.histories import ENTRIES
 
 RATINGS = "3434243"  # none makes a card due again while the clock stands still
 
@@ -25,11 +25,16 @@ def query(home, sql):
         return db.execute(sql).fetchall()
 
 
+def dump(home):
+    with closing(sqlite3.connect(home / "flashnn.db")) as db:
+        return list(db.iterdump())
+
+
 def answers(home):
     """The question and the rating of each, in order."""
-    sql = """
-        SELECT source, rating FROM log LEFT JOIN cards c ON c.id = card_id
-        LEFT JOIN notes n ON n.id = note_id WHERE act = 0 AND NOT undone ORDER BY log.id"""
+    sql = f"""
+        SELECT source, rating FROM ({ENTRIES}) e LEFT JOIN cards c ON c.id = card_id
+        LEFT JOIN notes n ON n.id = note_id WHERE act = 0 AND NOT undone ORDER BY operation"""
     return [(source.partition("\n")[0][3:], rating) for source, rating in query(home, sql)]
 
 
@@ -45,11 +50,11 @@ def contents(home):
         "settings": (home / "config.toml").read_text(),
         "cards": query(
             home,
-            """SELECT uid, slot, source, key, line, present, due_day, reviews, round(stability, 6)
+            """SELECT uid, slot, source, d.key, line, present, due_day, reviews, round(stability, 6)
             FROM cards JOIN notes n ON n.id = note_id JOIN decks d ON d.id = deck_id
             ORDER BY uid, slot""",
         ),
-        "log": query(home, f"SELECT {log.ENTRY_COLUMNS}, undone FROM log ORDER BY id"),
+        "log": query(home, f"SELECT card, {', '.join(Entry._fields[1:])}, undone FROM ({ENTRIES})"),
         "quizzes": query(home, "SELECT * FROM quiz_answers"),
         "parameters": query(home, "SELECT * FROM meta WHERE key LIKE '%parameters'"),
     }

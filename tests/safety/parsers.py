@@ -70,7 +70,7 @@ def read_search(text):
     assert all(term.value.strip() for term in parse_query(text))
     folded(text)
     with suppress(CardError):  # only sound cards are searched
-        assert deck_text([f"## Question\n{text}"]).text.count(b"\0") == 1
+        assert len(deck_text([f"## Question\n{text}"]).texts) == 1
 
 
 def read_typed(text):

@@ -23,7 +23,7 @@ PATIENCE_SECONDS = 120
 _CONTEXT = multiprocessing.get_context("forkserver")
 _PRELOADED = """
     cli.plain_quiz cli.plain_stats cli.import_ cli.restore cli.quiz cli.study demos.knobs
-    practice.optimizing practice.editing practice.importing.history practice.grading.grade
+    practice.optimizing authoring.editing transfer.importing.history practice.grading.grade
     formats.anki.reader formats.tables.delimited store.migrate store.schema memory.scheduler"""
 _CONTEXT.set_forkserver_preload(
     [

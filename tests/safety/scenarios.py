@@ -4,16 +4,29 @@ import re
 import shutil
 from contextlib import closing
 from functools import partial
+from pathlib import Path
+from zipfile import ZipFile
 
 from flashnn.authoring import editing
+from flashnn.memory.parameters import DEFAULT_PARAMETERS
 from flashnn.practice import autofit
-from flashnn.store import database, log, migrate
+from flashnn.store import database, migrate
 from flashnn.store.backups.archive import is_intact, read_backup
 from flashnn.store.cards import list_cards
 from flashnn.store.collection import open_collection
 from flashnn.store.replaying import rebuild
 from flashnn.system.home import Home, bundled
-from tests.safety.homes import RATINGS, answering, answers, assert_whole, cards, contents, query
+from tests.histories import ENTRIES, add_answers
+from tests.safety.homes import (
+    RATINGS,
+    answering,
+    answers,
+    assert_whole,
+    cards,
+    contents,
+    dump,
+    query,
+)
 from tests.safety.processes import NOW, flashnn, list_writes
 
 NEXT_RELEASE = f"""
@@ -87,7 +100,7 @@ class Quiz(Scenario):
     def check_contents(self, home, ended):
         asked, stored = ended.out.count("[Question "), contents(home)["quizzes"]
         assert stored in (self.after["quizzes"][:n] for n in (max(asked - 1, 0), asked))
-        misses = query(home, "SELECT card_id FROM log WHERE act = 6 ORDER BY id")
+        misses = query(home, f"SELECT card_id FROM ({ENTRIES}) WHERE act = 6 ORDER BY seq")
         assert misses == [(card,) for _, _, card, _, _, right in stored if not right]
 
 
@@ -132,17 +145,14 @@ class Optimize(Scenario):
     def prepare(self, home):
         from benchmarks.learners import simulate
 
-        forgetful = (0.05, 0.2, 0.4, 1.0, *log.DEFAULT_PARAMETERS[4:20], 0.5)
+        forgetful = (0.05, 0.2, 0.4, 1.0, *DEFAULT_PARAMETERS[4:20], 0.5)
         card, day, rating = simulate(forgetful, 2500, 1, days=60)
         (home / "decks/deck.md").write_text(cards(max(150, card.max() + 1)))
         collection = open_collection(Home(home))
         with closing(db := collection.db), database.transaction(db):
             day += collection.day(NOW) - 2 - day[-1]
             db.execute("DELETE FROM log")
-            db.executemany(
-                "INSERT INTO log (card_id, day, rating, phase, due_day) VALUES (?, ?, ?, 2, ?)",
-                zip(*(part.tolist() for part in (card + 1, day, rating, day + 30)), strict=True),
-            )
+            add_answers(db, card + 1, day, rating)
             rebuild(db)
             autofit.postpone(db)
 
@@ -165,6 +175,29 @@ class Migrate(Scenario):
             (0, "next")
         ]
         assert list(home.glob("backups/*-before-upgrade.zip"))
+
+
+class Upgrade(Scenario):
+    """Of the home that release 0.1.0 left."""
+
+    command = ("topics",)
+
+    def __init__(self, studied_home, folder):
+        with ZipFile(Path(__file__).parents[1] / "released/0.1.0.zip") as archive:
+            archive.extractall(old := folder / "released")
+        self.as_released = dump(old)
+        self.start = old
+        ended = self.run(home := self.copy(folder / "undisturbed"), list_writes)
+        self.writes, self.after = ended.err.splitlines(), contents(home)
+
+    def run(self, home, *mishaps):
+        ended = super().run(home, *mishaps)
+        if query(home, "SELECT * FROM alembic_version") == [("0001",)]:
+            assert dump(home) == self.as_released  # so the old release can go on with it
+        return ended
+
+    def check_contents(self, home, ended):
+        assert contents(home) == self.after
 
 
 class Restore(Scenario):
@@ -195,4 +228,4 @@ class FirstLaunch(Scenario):
         assert contents(home) == self.after
 
 
-SCENARIOS = [Study, Quiz, Edit, Import, Optimize, Migrate, Restore, FirstLaunch]
+SCENARIOS = [Study, Quiz, Edit, Import, Optimize, Migrate, Upgrade, Restore, FirstLaunch]

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from flashnn.store import auto_backup as automatic
 from flashnn.store.backups import making, restoring
 from flashnn.store.backups.catalog import list_backups
-from flashnn.store.database import PAGE_BYTES
+from flashnn.store.connecting import PAGE_BYTES
 from flashnn.system.home import Home
 from flashnn.ui.app import FlashnnApp
 from flashnn.ui.home import HomeScreen

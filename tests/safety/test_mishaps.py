@@ -64,7 +64,7 @@ def test_a_new_time_zone_leaves_the_past_as_it_was(home):
     assert contents(home) == before
     assert flashnn(home, "study", typed="\n4\n", zone="<-11>+11").status == 0
     assert contents(home)["log"][:-1] == before["log"]
-    days = [day for (day,) in query(home, "SELECT day FROM log ORDER BY id")]
+    days = [day for (day,) in query(home, "SELECT day FROM log ORDER BY seq")]
     # Noon UTC is 02:00 tomorrow in the east and 01:00 today in the west; days start at 04:00.
     assert [day - days[0] for day in days[5:]] == [1, 1, 1, 0]
     assert_whole(home)

@@ -99,9 +99,13 @@ class Learner(RuleBasedStateMachine):
 
     @rule()
     def undo(self):
-        Study(self.collection, EVERYTHING).undo(self.now)
+        study = Study(self.collection, EVERYTHING)
+        if study.undo(self.now).startswith("Press u again"):
+            study.undo(self.now)
         self.study = Study(self.collection, EVERYTHING)
-        del self.acts[-1:]
+        in_view = [place for place, (name, *_) in enumerate(self.acts) if name in self.names]
+        if in_view:
+            del self.acts[in_view[-1]]
 
     @precondition(lambda self: self.names)
     @rule(pick=any_one, act=st.sampled_from([Act.SUSPEND, Act.RESET]))

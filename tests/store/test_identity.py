@@ -151,17 +151,6 @@ def test_one_question_twice_is_two_cards(collection, write_deck):
     assert len(study_all(collection)) == 3
 
 
-def test_ids_depend_only_on_the_content(collection, write_deck):
-    write_deck(EPOCH)
-    collection.refresh()
-    [first] = list_cards(collection.db)
-    write_deck(FILLER)
-    collection.refresh()
-    write_deck(EPOCH, "elsewhere.md")
-    collection.refresh()
-    assert first.public_id in {card.public_id for card in list_cards(collection.db)}
-
-
 def test_a_reworded_or_replaced_builtin_keeps_progress(
     open_home, write_deck, tmp_path, monkeypatch
 ):

@@ -10,6 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import create_engine
 
 from flashnn.store import database, migrate, schema
+from flashnn.store.connecting import connect
 from flashnn.system.errors import FlashnnError
 from flashnn.system.home import bundled
 
@@ -47,7 +48,7 @@ def test_an_old_database_is_backed_up_and_migrated(collection, next_release, tmp
     database.set_meta(collection.db, "kept", 7)
     old = database.REVISION
     next_release("pass")
-    with closing(database.connect(collection.home)) as db:
+    with closing(connect(collection.home)) as db:
         assert (database.revision_of(db), database.get_meta(db, "kept")) == ("next", 7)
     [backup] = collection.home.backups.glob("*-before-upgrade.zip")
     with ZipFile(backup) as archive:
@@ -60,7 +61,7 @@ def test_a_failed_migration_changes_nothing(collection, next_release):
     before = list(collection.db.iterdump())
     next_release("raise OSError('no room')")
     with pytest.raises(OSError, match="no room"):
-        database.connect(collection.home)
+        connect(collection.home)
     assert list(collection.db.iterdump()) == before
 
 
@@ -69,5 +70,5 @@ def test_a_newer_database_is_refused_untouched(collection):
     collection.db.close()
     before = collection.home.database.read_bytes()
     with pytest.raises(FlashnnError, match="newer flashnn"):
-        database.connect(collection.home)
+        connect(collection.home)
     assert collection.home.database.read_bytes() == before

@@ -1,6 +1,5 @@
 import time
 
-import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -8,9 +7,8 @@ from hypothesis import strategies as st
 from flashnn.memory.progress import Act, Entry, Phase
 from flashnn.store import log
 from flashnn.store.cards import list_cards, load_cards
-from flashnn.store.search import finding, scan
+from flashnn.store.search import finding
 from flashnn.store.search.finding import CACHE_FILE, Search
-from flashnn.store.search.scan import Texts
 
 DECK = r"""---
 aliases: [convnet]
@@ -117,19 +115,6 @@ def test_any_text_is_a_query_and_a_minus_gives_the_other_cards(find):
         assert sorted(find(phrase) + find(f"-{phrase}")) == list("ABCDE")
 
     check()
-
-
-@given(
-    st.lists(st.text("abé", max_size=12), min_size=1, max_size=60),
-    st.text("abé", min_size=1, max_size=6),
-    st.integers(1, 40),
-)
-def test_the_scan_agrees_with_pythons_in(texts, needle, every):
-    among = np.arange(len(texts)) % every == 0
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(scan, "STRETCH", 16)
-        found = Texts("".join(f"{t}\0" for t in texts).encode()).holding(needle.encode(), among)
-    assert found.tolist() == [needle in text and ok for text, ok in zip(texts, among, strict=True)]
 
 
 def test_only_changed_decks_are_read_again(find, collection, write_deck, monkeypatch):

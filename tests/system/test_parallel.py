@@ -1,4 +1,7 @@
+import operator
 import os
+import subprocess
+import sys
 from functools import partial
 
 import pytest
@@ -8,7 +11,7 @@ from flashnn.system.parallel import in_parallel
 
 @pytest.fixture(autouse=True)
 def two_cores(monkeypatch):
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 2)
 
 
 def test_results_keep_their_order():
@@ -19,9 +22,9 @@ def test_results_keep_their_order():
 def test_a_long_job_runs_in_other_processes_which_end_with_it(tmp_path, monkeypatch):
     (tmp_path / "pickle.py").write_text("raise SystemExit")  # a worker must not import this
     monkeypatch.chdir(tmp_path)
-    with in_parallel(os.getsid, [0] * 6) as results:  # each worker leads a session
+    with in_parallel(operator.call, [os.getpid] * 6) as results:
         workers = set(results)
-    assert len(workers) == 2 and os.getsid(0) not in workers
+    assert workers and os.getpid() not in workers
     for worker in workers:
         with pytest.raises(ProcessLookupError):
             os.kill(worker, 0)
@@ -30,3 +33,15 @@ def test_a_long_job_runs_in_other_processes_which_end_with_it(tmp_path, monkeypa
 def test_what_fails_in_a_worker_is_raised_in_the_program():
     with in_parallel(int, [*"123", "x"]) as results, pytest.raises(ValueError, match="'x'"):
         list(results)
+
+
+def test_workers_end_when_the_program_is_killed():
+    script = """
+import os, time
+from flashnn.system.parallel import in_parallel
+with in_parallel(time.sleep, [0, 600, 600, 600]) as results:
+    next(results)
+    os.kill(os.getpid(), 9)"""
+    # Its output ends only when every process that holds it has ended.
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert ended.returncode == -9

@@ -5,9 +5,9 @@ from random import Random
 from flashnn.memory import fsrs
 from flashnn.practice.quiz.giveaways import Clues, clues_of, fit_in
 from flashnn.practice.quiz.questions import is_graded
-from flashnn.store import log
 from flashnn.store.cards import Scope, StoredCard, load_cards
 from flashnn.store.collection import Collection
+from flashnn.store.parameters import parameters
 from flashnn.store.quiz_pool import Candidate, candidates
 
 SAMPLE = 400  # cards weighed, and as many again for every 50 questions
@@ -29,7 +29,7 @@ def choose(
     collection: Collection, scope: Scope, count: int, today: int, random: Random
 ) -> list[StoredCard]:
     pool = candidates(collection.db, scope, SAMPLE * (1 + count // 50), random)
-    w = log.parameters(collection.db)
+    w = parameters(collection.db)
     # Shuffle so that cards with more weight tend to come first.
     pool.sort(key=lambda card: random.expovariate(weight(w, card, today)))
     order: list[Clues] = []

@@ -100,6 +100,6 @@ def _copy_database(home: Home, db: sqlite3.Connection, path: Path) -> tuple[int,
     with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as copy:
         if not is_sound(copy):
             raise damage_seen(home)
-        if (revision := revision_of(copy)) != database.REVISION:
-            return old_log_size(copy, str(revision))
-        return count_entries(copy), count_answers(copy)
+        revision = str(revision_of(copy))
+        old_size = old_log_size(copy, revision) if revision != database.REVISION else None
+        return old_size or (count_entries(copy), count_answers(copy))

@@ -174,7 +174,7 @@ class Search:
             for start in range(len(whole.texts), len(deck.card_ids), CARDS_AT_ONCE):
                 card_ids = deck.card_ids[start : start + CARDS_AT_ONCE].tolist()
                 sources = dict(_SOURCES(self._collection.db, ids=card_ids))
-                piece = deck_text(sources.get(card_id, "") for card_id in card_ids)
+                piece = deck_text([sources.get(card_id, "") for card_id in card_ids])
                 whole.texts.extend(piece.texts)
                 for tag, positions in piece.tags.items():
                     whole.tags.setdefault(tag, []).extend(start + p for p in positions)

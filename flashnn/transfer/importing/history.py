@@ -28,7 +28,7 @@ def bring_history(
 ) -> int:
     """`offers` has one for each draft. Returns how many answers were new."""
     db, found = collection.db, _find_cards(collection, source, offers)
-    known = known_about(db, [card.id for card in found])
+    known = known_about(db, [card.id for card in found], now)
     here, new = merge_sent(db, number, {s.logged_as: c for c, s in found.items() if s.logged_at})
     if lost := source.answers - here - new:
         source.notices.append(

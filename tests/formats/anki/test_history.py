@@ -13,12 +13,6 @@ DAY = 86400
 LEARN, REVIEW, RELEARN, FILTERED, MANUAL, RESCHEDULED = range(6)
 
 
-@pytest.fixture(autouse=True, params=["rows", "packed"])
-def old_answers_as(request, monkeypatch):
-    if request.param == "packed":
-        monkeypatch.setattr("flashnn.store.outside_history.LATEST_AS_ROWS", 1)
-
-
 def progress(collection):
     return [stored.progress for stored in list_cards(collection.db)]
 
@@ -200,10 +194,9 @@ def test_anki_gets_back_its_cards_answers_and_due_dates(
     anki, studied, new_anki, imported, run, monkeypatch, as_if_large
 ):
     if as_if_large:  # in pieces, and in other processes
-        monkeypatch.setattr("flashnn.formats.anki.unpacking.LARGE_BYTES", 0)
         monkeypatch.setattr("flashnn.formats.anki.drafts._NOTES_AT_ONCE", 1)
-        monkeypatch.setattr("flashnn.formats.anki.writer._NOTES_AT_ONCE", 1)
-        monkeypatch.setattr("flashnn.store.bulk.PIECE", 2)
+        monkeypatch.setattr("flashnn.transfer.anki_export._NOTES_AT_ONCE", 1)
+        monkeypatch.setattr("flashnn.store.replaying.CARDS_AT_ONCE", 2)
     anki.col.media.write_data("cat.png", b"cat")
     anki.add('<img src="cat.png">', r"\(a&lt;b\)", kind="Basic (and reversed card)", deck="A::B")
     anki.answer(anki.add("{{c1::x}} {{c3::y::why}}", kind="Cloze", tags=["t"]).cards()[1], 4)

@@ -92,14 +92,14 @@ def test_no_copy_of_a_collection_outlives_a_stop(files, run, home_folder, tmp_pa
     (temporary := tmp_path / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
     package = tmp_path / "cards.apkg"
-    stopped = signalled("export", package, "1", "pack", "flashnn.formats.anki.writer", "SIGTERM")
-    assert "Stopped" in stopped.stderr and not list(tmp_path.rglob("collection"))
+    stopped = signalled("export", package, "1", "pack", "flashnn.transfer.anki_export", "SIGTERM")
+    assert "Stopped" in stopped.stderr and not list(tmp_path.rglob("collection*"))
 
     run("export", package)
-    signalled("import", package, "1", "read_cards", "flashnn.formats.anki.collection", "SIGKILL")
-    assert list(tmp_path.rglob("collection"))
+    signalled("import", package, "1", "read_catalog", f"{IMPORTING}.anki", "SIGKILL")
+    assert list(tmp_path.rglob("collection*"))
     run("import", package)
-    assert not list(tmp_path.rglob("collection"))
+    assert not list(tmp_path.rglob("collection*"))
 
 
 @pytest.mark.parametrize("failing", [(Staging, "stage"), (os, "fsync")], ids=["media", "deck"])

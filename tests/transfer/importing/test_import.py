@@ -6,7 +6,6 @@ import pytest
 from flashnn.memory.progress import Entry, Phase, Rating
 from flashnn.store import log
 from flashnn.store.cards import list_cards
-from flashnn.store.deck_files import changes, find_deck_files
 
 DECK = "# Title\n\n## What is an epoch?\nOne pass.\n\n## What is a batch?\nSome examples.\n"
 TABLE = "front,back\nWhat is an epoch?,One pass\nWhat is a batch?,Some examples\nIs it linear?,No\n"
@@ -37,9 +36,10 @@ def test_a_deck_is_kept_as_it_is_and_broken_cards_are_reported(source, run, home
 
 def test_the_index_is_what_reading_the_files_gives(source, run, collection):
     run("import", source('q,a\n"two\nlines?","## a\r\n\n"\nb {{c}},d\n', "t.csv"), "-t", "a:b")
-    assert not changes(collection.db, find_deck_files(collection.home, collection.settings))
+    assert not collection.refresh()
     before = run("cards", "--json").json
-    collection.db.executescript("DELETE FROM cards; DELETE FROM notes; DELETE FROM decks")
+    for table in ("card_keys", "cards", "notes", "decks"):
+        collection.db.execute(f"DELETE FROM {table}")
     assert run("cards", "--json").json == before != []
 
 
