@@ -55,6 +55,7 @@ def upgrade() -> None:
     op.add_column("decks", sa.Column("front_matter", sa.Text))
     for column in numbers("key last_at"):
         op.add_column("cards", column)
+    op.create_index("cards_by_last_day", "cards", ["last_day"])
     keys = give_keys(db)
     progress(0.1)
     move_log(db, keys, progress)
@@ -98,8 +99,8 @@ def move_log(db: sa.Connection, keys: dict[int, int], progress) -> None:
     total, _ = log_size(db)
     log = op.create_table(
         "new_log",
-        *primary("at origin seq"),
-        *numbers(f"card {DETAILS.removeprefix('at ')} lag operation target target_seq"),
+        *primary("card at origin seq"),
+        *numbers(f"{DETAILS.removeprefix('at ')} lag operation target target_seq"),
         *texts("was"),
         sqlite_with_rowid=False,
     )
@@ -110,14 +111,15 @@ def move_log(db: sa.Connection, keys: dict[int, int], progress) -> None:
     rows = []
     # Progress was a replay in the order of the ids. Within each card, `lag` keeps that order.
     entries = sorted(chain(map(tuple, db.execute(sa.select(old_log))), unpacked(db)))
+    entries.sort(key=lambda entry: keys.get(entry[1], 0))  # as the new table keeps them
     for done, (old_id, card_id, at, day, *details, operation, undone) in enumerate(entries, 1):
         key = keys.get(card_id) or old_key(card_id, old_id)
         lag = max(last_at.get(card_id, 0) + 1 - at, 0)
         rows.append(
-            (at, 0, old_id, key, day, *details, lag, operations.get(operation, 0), 0, 0, "")
+            (key, at, 0, old_id, day, *details, lag, operations.get(operation, 0), 0, 0, "")
         )
         if undone:  # nobody noted when
-            rows.append((at, 0, -old_id, key, day, UNDO, *[0] * 11, old_id, ""))
+            rows.append((key, at, 0, -old_id, day, UNDO, *[0] * 11, old_id, ""))
         else:
             last_at[card_id] = at + lag
         if len(rows) >= 20_000 or done == len(entries):
@@ -131,8 +133,8 @@ def move_log(db: sa.Connection, keys: dict[int, int], progress) -> None:
     op.drop_table("log")
     op.drop_table("packed_answers")
     op.rename_table("new_log", "log")
-    op.create_index("log_by_card", "log", ["card"])
-    op.create_index("log_by_operation", "log", ["operation"], sqlite_where=sa.text("operation > 0"))
+    is_own = sa.text("operation > 0")
+    op.create_index("log_by_operation", "log", ["operation", "act"], sqlite_where=is_own)
     is_undo = sa.text(f"act = {UNDO}")
     op.create_index("log_undos", "log", ["target", "target_seq"], sqlite_where=is_undo)
 

@@ -6,7 +6,6 @@ see. Those that its text has now make the *key* by which the log names it.
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from typing import NamedTuple
 
 from flashnn.cards.card import Card, Kind
 from flashnn.cards.note import Note
@@ -17,15 +16,10 @@ _UIDS = 2**62
 _HASHED_SLOTS = range(3, 1_000_000)
 
 
-class Outline(NamedTuple):
-    """All that the index keeps of a note besides its text."""
-
-    digest: int
-    in_any_deck: bool  # otherwise its deck's name is part of its uid
-    cards: tuple[tuple[int, str, int], ...]  # the slot, kind and gap of each
-
-    def uid(self, deck_digest: int) -> int:
-        return self.digest if self.in_any_deck else (self.digest + deck_digest) % _UIDS
+type Rows = tuple[tuple[int, str, int], ...]  # the slot, kind and gap of each card
+# All that the index keeps of a note besides its text: a digest, whether that is its uid in any
+# deck, and its cards. It is a plain tuple, which passes between processes quickly.
+type Outline = tuple[int, bool, Rows]
 
 
 def digest(text: str) -> int:
@@ -48,12 +42,17 @@ def outline_of(cards: Sequence[Card], builtin: bool = False) -> Outline:
     name = name_of(note, builtin)
     # These sources keep their ids and their cards' numbers for good. A user may renumber gaps.
     is_fixed = bool(name) and (builtin or name.startswith(IMPORTED))
-    if is_fixed or (len(cards) == 1 and not cards[0].gap):
-        slots = list(map(sibling_number, cards))
-    else:
-        slots = _slots_by_text(cards)
-    rows = tuple([(slot, card.kind, card.gap) for slot, card in zip(slots, cards, strict=True)])
-    return Outline(digest(name or f"{note.question}\0{note.answer}"), is_fixed, rows)
+    by_number = is_fixed or (len(cards) == 1 and not cards[0].gap)
+    slots = map(sibling_number, cards) if by_number else _slots_by_text(cards)
+    rows = tuple(
+        [(slot, str(card.kind), card.gap) for slot, card in zip(slots, cards, strict=True)]
+    )
+    return digest(name or f"{note.question}\0{note.answer}"), is_fixed, rows
+
+
+def uid_of(outline: Outline, deck_digest: int) -> int:
+    own, is_fixed, _ = outline
+    return own if is_fixed else (own + deck_digest) % _UIDS
 
 
 def key_of(uid: int, slot: int) -> int:

@@ -66,7 +66,7 @@ def tune_process() -> None:
     # One thread is fastest on arrays this small, and a pool of them slows NumPy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("TEXTUAL_FPS", "120")  # a key just after a frame waits for the next
-    gc.set_threshold(50_000)  # by default, a tenth of the launch goes to finding no garbage
+    gc.set_threshold(200_000, 100)  # by default, a tenth of the launch goes to finding no garbage
     atexit.register(gc.freeze)  # and as much again as the program ends
 
 

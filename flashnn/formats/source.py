@@ -126,7 +126,6 @@ class Source:
     settings: dict[str, object] = field(default_factory=dict)  # the other program's, by our names
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
-    answers: int = 0  # in its review log
 
     def skip(self, place: Place, reason: str) -> None:
         where = f"{self.path}:{place}" if isinstance(place, int) else f"{self.path}: {place}"

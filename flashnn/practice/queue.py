@@ -52,7 +52,7 @@ class Queue:
 
 
 def done_today(collection: Collection, now: float) -> Limits:
-    done = answers_today(collection.db, collection.day(now), now)
+    done = answers_today(collection.db, collection.day(now))
     return Limits(done.get(Phase.NEW, 0), done.get(Phase.REVIEW, 0))
 
 

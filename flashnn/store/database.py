@@ -111,10 +111,9 @@ def snapshot(db: sqlite3.Connection) -> Iterator[None]:
 
 @contextmanager
 def attached(db: sqlite3.Connection, path: Path, name: str) -> Iterator[None]:
-    """Lets queries reach a scratch file, which need not outlive a crash, under this name."""
+    """Lets queries reach another file under this name. Leave it outside a transaction."""
     db.execute(f"ATTACH ? AS {name}", (str(path),))
     try:
-        db.executescript(f"PRAGMA {name}.journal_mode = OFF; PRAGMA {name}.synchronous = OFF")
         yield
     finally:
         db.execute(f"DETACH {name}")

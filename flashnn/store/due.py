@@ -10,13 +10,16 @@ from flashnn.memory.progress import Phase
 from flashnn.store.cards import Scope, decks_in
 from flashnn.store.query import Query, Statement
 lazy from flashnn.store.schema import (
+    card_keys,
     cards,
     given,
     in_scope,
     is_active,
     is_answer,
+    is_held,
     is_present,
     log,
+    unindexed,
 )
 
 DIFFICULT = 6  # of 10; with the default parameters, a first Again leaves a card above it
@@ -39,14 +42,11 @@ def is_available() -> ColumnElement[bool]:
     return is_active & (cards.c.buried_on != given("today"))
 
 
-def is_of_today() -> ColumnElement[bool]:
-    """For a log entry. Call the query with the values of `on_day`."""
-    return (log.c.at >= given("since")) & (log.c.day == given("today"))
-
-
-def on_day(today: int, now: float) -> dict[str, int]:
-    """No entry of a study day is two days old, in whatever time zone it was made."""
-    return {"today": today, "since": int((now - 2 * 86400) * 1000)}
+def is_todays_answer() -> ColumnElement[bool]:
+    """Joins the cards to the answers that they were given today."""
+    today = given("today")
+    is_its_entry = (card_keys.c.card_id == cards.c.id) & is_held
+    return (cards.c.last_day == today) & is_its_entry & (log.c.day == today) & is_answer
 
 
 def _in_phase(*phases: Phase) -> ColumnElement[bool]:
@@ -56,7 +56,9 @@ def _in_phase(*phases: Phase) -> ColumnElement[bool]:
 
 def _waiting(*conditions: ColumnElement[bool]) -> Statement:
     sibling, today = cards.alias(), given("today")
-    sibling_seen = exists().where(sibling.c.note_id == cards.c.note_id, sibling.c.last_day == today)
+    sibling_seen = exists().where(
+        sibling.c.note_id == cards.c.note_id, unindexed(sibling.c.last_day) == today
+    )
     apart = (given("apart") == 0) | (cards.c.last_day == today) | ~sibling_seen
     return select(*cards.c[Waiting._fields]).where(*conditions, is_available(), in_scope(), apart)
 
@@ -67,7 +69,7 @@ def _come_due(*phases: Phase) -> Statement:
 
 _STEPS = (Phase.LEARNING, Phase.RELEARNING)
 _LEARNING = Query(lambda: _come_due(*_STEPS))
-_UNDER_WAY = Query(lambda: _come_due(*_STEPS).where(cards.c.last_day == given("today")))
+_UNDER_WAY = Query(lambda: _come_due(*_STEPS).where(unindexed(cards.c.last_day) == given("today")))
 _REVIEWS = Query(lambda: _come_due(Phase.REVIEW).order_by(cards.c.due_day))
 _MISSED = Query(lambda: _waiting(cards.c.missed == 1))
 _NEW = Query(
@@ -76,7 +78,7 @@ _NEW = Query(
 _ANSWERS_TODAY = Query(
     lambda: (
         select(log.c.phase_before, func.count())
-        .where(is_of_today(), is_answer)
+        .where(is_todays_answer())
         .group_by(log.c.phase_before)
     )
 )
@@ -159,9 +161,9 @@ class DueCards:
         return (Waiting._make(row) for row in rows if chosen is None or row[0] in chosen)
 
 
-def answers_today(db: sqlite3.Connection, today: int, now: float) -> dict[int, int]:
+def answers_today(db: sqlite3.Connection, today: int) -> dict[int, int]:
     """How many answers were given today, by the phase that the card was in."""
-    return dict(_ANSWERS_TODAY(db, **on_day(today, now)))
+    return dict(_ANSWERS_TODAY(db, today=today))
 
 
 def load_by_day(db: sqlite3.Connection, first_day: int, last_day: int) -> dict[int, int]:

@@ -11,14 +11,13 @@ lazy from sqlalchemy import func, select
 
 from flashnn.memory.progress import Act, Phase
 from flashnn.store.cards import Scope, deck_topics
-from flashnn.store.due import Waiting, is_available, is_of_today, on_day
+from flashnn.store.deck_rows import stamps
+from flashnn.store.due import Waiting, is_available, is_todays_answer
 from flashnn.store.query import Query
 lazy from flashnn.memory.exam.priorities import Cards
 lazy from flashnn.store.schema import (
     among,
-    card_keys,
     cards,
-    decks,
     given,
     in_scope,
     is_active,
@@ -43,7 +42,7 @@ _STILL_WAITING = Query(
     lambda: (
         select(*cards.c[Waiting._fields])
         .join(ids := func.json_each(given("ids")).table_valued("value"), cards.c.id == ids.c.value)
-        .where(is_available(), cards.c.missed == 0, cards.c.last_day < given("today"))
+        .where(is_available(), cards.c.missed == 0, unindexed(cards.c.last_day) < given("today"))
         .where(unindexed(cards.c.phase).in_((Phase.NEW, Phase.REVIEW)))
     )
 )
@@ -52,18 +51,20 @@ _DECKS_OF = Query(lambda: select(cards.c.deck_id).where(cards.c.id.in_(among("id
 _ANSWERED = Query(
     lambda: (
         select(cards.c.deck_id, cards.c.note_id, log.c.phase_before, log.c.duration)
-        .where(card_keys.c.key == unindexed(log.c.card), cards.c.id == card_keys.c.card_id)
-        .where(is_of_today(), is_answer)
+        .where(is_todays_answer())
         .order_by(log.c.at)
     )
 )
 _DURATIONS = Query(
-    lambda: select(log.c.duration).where(is_answer).order_by(log.c.at.desc()).limit(given("count"))
-)
-_CHANGES = Query(
-    lambda: select(func.count(), select(func.group_concat(decks.c.stamp)).scalar_subquery()).where(
-        is_of_today(), log.c.act != Act.ANSWER
+    lambda: (
+        select(log.c.duration)
+        .where(log.c.operation > 0, is_answer)
+        .order_by(log.c.operation.desc())
+        .limit(given("count"))
     )
+)
+_LAST_ACT = Query(
+    lambda: select(func.max(log.c.operation)).where(log.c.operation > 0, log.c.act != Act.ANSWER)
 )
 
 
@@ -92,14 +93,14 @@ def decks_of(db: sqlite3.Connection, card_ids: list[int]) -> list[int]:
     return _DECKS_OF.column(db, ids=card_ids)
 
 
-def answered_today(db: sqlite3.Connection, today: int, now: float) -> list[Answered]:
-    return list(map(Answered._make, _ANSWERED(db, **on_day(today, now))))
+def answered_today(db: sqlite3.Connection, today: int) -> list[Answered]:
+    return list(map(Answered._make, _ANSWERED(db, today=today)))
 
 
 def latest_durations(db: sqlite3.Connection, count: int) -> list[int]:
     return _DURATIONS.column(db, count=count)
 
 
-def changes_today(db: sqlite3.Connection, today: int, now: float) -> Any:
+def changes(db: sqlite3.Connection) -> object:
     """Differs once a deck is edited, or a card is suspended, reset or moved to another day."""
-    return _CHANGES(db, **on_day(today, now)).fetchone()
+    return _LAST_ACT.value(db), sorted(stamps(db).items())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 lazy from sqlalchemy import ColumnElement, exists, func, select
 
-from flashnn.cards.keys import digest, name_of, outline_of
+from flashnn.cards.keys import digest, name_of, outline_of, uid_of
 from flashnn.store.database import Database
 from flashnn.store.deck_files import DeckFile
 from flashnn.store.deck_rows import listed_decks
@@ -154,7 +154,9 @@ def _pair_with_copies(
     copies = {}
     for copy in map(Stored._make, _BY_IDS(db, ids=unstudied)):
         outline = outline_of(readable_cards(copy.source), copy.builtin)
-        copies[Found(*copy[1:-1], outline.uid(digest(names[copy.deck_id])), outline)] = copy.id
+        copies[Found(*copy[1:-1], uid_of(outline, digest(names[copy.deck_id])), outline[2])] = (
+            copy.id
+        )
     _, unused = _pair(lost, list(copies), followed, edits=False)
     forget_notes(db, [copies[found] for found in copies.keys() - unused])
     moved = {stored.id for stored, _ in followed}

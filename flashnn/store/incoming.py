@@ -6,27 +6,27 @@ A source's entries wait in a scratch file, where they name cards by the source's
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 lazy from sqlalchemy import (
-    ColumnElement,
-    Delete,
+    ClauseElement,
     Insert,
     case,
     delete,
-    exists,
     func,
     insert,
     select,
+    tuple_,
 )
 lazy from sqlalchemy.schema import CreateTable
 
 from flashnn.cards.keys import key_of
-from flashnn.memory.progress import Act
+from flashnn.memory.progress import Act, Outcome
 from flashnn.store.database import attached
+from flashnn.store.log import count_answers
 from flashnn.store.query import Query, Statement
-lazy from flashnn.store.replaying import rebuild
 lazy from flashnn.store.schema import (
     among,
     arrivals,
@@ -35,12 +35,14 @@ lazy from flashnn.store.schema import (
     given,
     incoming,
     insert_rows,
+    is_held,
     is_present,
     log,
     notes,
     scratch,
     shapes_progress,
     turn,
+    unindexed,
 )
 
 
@@ -61,27 +63,33 @@ class Known(NamedTuple):
     own_suspension: int = 0
 
 
-def _is_sent(answers: bool) -> ColumnElement[bool]:
-    is_answer = incoming.c.act == Act.ANSWER
-    return (incoming.c.source == given("source")) & (is_answer if answers else ~is_answer)
+class Added(NamedTuple):
+    answers: int = 0
+    repeats: int = 0  # answers that were here already
+    outcomes: Mapping[int, tuple[int, ...]] = {}  # where the source's last row put each card
 
 
-def _drop_repeats(answers: bool) -> Delete:
+def _drop_repeats() -> ClauseElement:
     """An entry that went out in an export comes back with no id, but with its very time."""
-    is_here = exists().where(
-        arrivals.c.card == incoming.c.card,
-        log.c.at == incoming.c.at,
-        card_keys.c.card_id == arrivals.c.card_id,
-        card_keys.c.key == log.c.card,
+    here = select(given("source"), arrivals.c.card, log.c.at).where(
+        card_keys.c.card_id == arrivals.c.card_id, is_held
     )
-    return delete(incoming).where(_is_sent(answers), is_here)
+    is_here = tuple_(*incoming.c["source", "card", "at"]).in_(here)
+    return delete(incoming).where(is_here).returning(incoming.c.act)
 
 
-def _merge(answers: bool) -> Insert:
+def _merge() -> Insert:
     fields = {column.name: column for column in incoming.c if column.name != "source"}
     fields |= {"card": arrivals.c.key, "origin": arrivals.c.origin}
-    rows = select(*fields.values()).where(_is_sent(answers), arrivals.c.card == incoming.c.card)
-    return insert(log).prefix_with("OR IGNORE").from_select(list(fields), rows)
+    rows = select(*fields.values()).where(
+        incoming.c.source == given("source"), incoming.c.card == arrivals.c.card
+    )
+    # In the order of the keys, each row goes at the end of the last.
+    return (
+        insert(log)
+        .prefix_with("OR IGNORE")
+        .from_select(list(fields), rows.order_by(arrivals.c.key))
+    )
 
 
 def _known() -> Statement:
@@ -92,7 +100,7 @@ def _known() -> Statement:
     return (
         select(card_keys.c.card_id, *(func.max(case((kind, turn), else_=0)) for kind in latest))
         .add_columns(func.max(own & (log.c.act == Act.SUSPEND)))
-        .where(card_keys.c.card_id.in_(among("ids")), log.c.card == card_keys.c.key, counts)
+        .where(card_keys.c.card_id.in_(among("ids")), is_held, counts)
         .group_by(card_keys.c.card_id)
     )
 
@@ -102,8 +110,14 @@ _CREATE = [
     for name in ("entries", "arrivals", "study_days")
 ]
 _CLEAR = Query(lambda: delete(arrivals))
-_ARRIVE = Query(lambda: insert_rows(arrivals, "card", "card_id", "key", "origin"))
-_STEPS = {kind: (Query(_drop_repeats, kind), Query(_merge, kind)) for kind in (True, False)}
+_ARRIVE = Query(lambda: insert_rows(arrivals, "card", "logged_at", "card_id", "key", "origin"))
+_DROP_REPEATS = Query(_drop_repeats)
+_MERGE = Query(_merge)
+_LAST_OUTCOMES = Query(
+    lambda: select(arrivals.c.card_id, *log.c[Outcome._fields]).where(
+        log.c.card == unindexed(arrivals.c.key), log.c.at == arrivals.c.logged_at
+    )
+)
 _SIBLINGS = Query(
     lambda: select(*cards.c["note_id", "gap", "kind", "id", "key", "slot"], notes.c.uid).where(
         cards.c.note_id.in_(among("ids")), is_present, notes.c.id == cards.c.note_id
@@ -132,16 +146,11 @@ def known_about(db: sqlite3.Connection, card_ids: list[int], now: float) -> dict
     return {row[0]: Known._make(row[1:]) for row in _KNOWN(db, ids=card_ids, now=now * 1000)}
 
 
-def merge_sent(
-    db: sqlite3.Connection, source: int, found: Mapping[int, Sibling]
-) -> tuple[int, int]:
-    """`found` is by the source's numbers. Counts the answers that were here, and the new ones."""
+def add_sent(db: sqlite3.Connection, source: int, found: list[tuple[int, int, Sibling]]) -> Added:
+    """`found` has each card's number in the source, and the time of its last row there."""
     _CLEAR(db)
-    _ARRIVE.each(db, ((number, *card) for number, card in found.items()))
-    counts = {
-        answers: (drop(db, source=source).rowcount, merge(db, source=source).rowcount)
-        for answers, (drop, merge) in _STEPS.items()
-    }
-    if any(added for _, added in counts.values()):
-        rebuild(db, list({card.id for card in found.values()}))
-    return counts[True]
+    _ARRIVE.each(db, sorted(((*theirs, *card) for *theirs, card in found), key=itemgetter(3)))
+    repeats, before = _DROP_REPEATS.column(db, source=source), count_answers(db)
+    _MERGE(db, source=source)
+    outcomes = {row[0]: row[1:] for row in _LAST_OUTCOMES(db)}
+    return Added(count_answers(db) - before, repeats.count(Act.ANSWER), outcomes)

@@ -10,7 +10,7 @@ lazy from sqlalchemy import update
 
 from flashnn.cards.deck import Deck, clean_topic, read_deck
 from flashnn.cards.front_matter import read_front_matter
-from flashnn.cards.keys import Outline, digest, outline_of
+from flashnn.cards.keys import Outline, digest, outline_of, uid_of
 from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cards.reader import Section
 from flashnn.store.database import Database
@@ -86,7 +86,7 @@ def _compare(
         if kept and kept.key > 0:
             moves += [(kept.id, section.line)] * (kept.line != section.line)
         elif outline := outlines.get(section.source) or _outline(deck, section, builtin):
-            found = Found(row.id, *section, builtin, outline.uid(deck_digest), outline)
+            found = Found(row.id, *section, builtin, uid_of(outline, deck_digest), outline[2])
             if kept:  # release 0.1.0 gave it a key that meant something only in this home
                 difference.followed.append((kept, found))
             else:

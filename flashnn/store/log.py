@@ -95,28 +95,21 @@ def merge(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
 
 
 def record(db: Database, entries: Sequence[Entry]) -> int:
-    """Logs the user's acts on distinct cards as one operation, and returns its number."""
-    with transaction(db):
-        return append(db, entries, new_ids(db, len(entries)))
+    """Logs the user's acts on distinct cards as one operation, and returns its number.
 
-
-def append(db: Database, entries: Sequence[Entry], ids: Sequence[tuple[int, int, int]]) -> int:
-    """Each entry is its card's last, so the replay can go on from the stored progress.
-
-    `ids` has the origin, seq and operation of each.
+    Each entry is its card's last, so the replay can go on from the stored progress.
     """
-    cards = keys_and_progress(db, [entry.card_id for entry in entries])
-    rows, steps = [], []
-    for entry, (origin, seq, operation) in zip(entries, ids, strict=True):
-        if entry.card_id in cards:  # or else another window has deleted it
-            key, before = cards[entry.card_id]
-            lag = max(before.last_at + 1 - entry.at, 0)
-            rows.append(Row(origin, seq, key, *entry[1:], lag, operation))
-            steps.append((before, entry._replace(at=entry.at + lag)))
-    if add(db, rows) == len(rows):
+    with transaction(db):
+        cards = keys_and_progress(db, [entry.card_id for entry in entries])
+        rows, steps = [], []
+        for entry in entries:
+            if entry.card_id in cards:  # or else another window has deleted it
+                key, before = cards[entry.card_id]
+                lag = max(before.last_at + 1 - entry.at, 0)
+                rows.append(Row(0, 0, key, *entry[1:], lag))
+                steps.append((before, entry._replace(at=entry.at + lag)))
+        add(db, rows := signed(db, rows))
         advance_cards(db, steps)
-    else:  # some were here already
-        rebuild(db, list(cards))
     return rows[0].operation if rows else 0
 
 
@@ -129,25 +122,20 @@ def undo(db: Database, rows: Sequence[Row], at: int, day: int) -> None:
         merge(db, signed(db, undos))
 
 
-def add(db: sqlite3.Connection, rows: Iterable[Row]) -> int:
+def add(db: sqlite3.Connection, rows: Iterable[Row]) -> None:
     """The first half of `merge`, for a caller that knows which cards it must trace and replay."""
-    return _ADD.each(db, rows)
+    _ADD.each(db, rows)
 
 
 def signed(db: Database, rows: Sequence[Row]) -> list[Row]:
-    """With the ids of one operation of this machine."""
-    return [
-        row._replace(origin=origin, seq=seq, operation=operation)
-        for row, (origin, seq, operation) in zip(rows, new_ids(db, len(rows)), strict=True)
-    ]
-
-
-def new_ids(db: Database, count: int) -> list[tuple[int, int, int]]:
-    """The numbers follow every operation that is known here, so they need no clock."""
-    if not count:
+    """With the ids of one operation of this machine. They count on from all that is known here."""
+    if not rows:
         return []
     machine, last = _machine(db), last_operation(db)
-    return [(machine, seq, last + count) for seq in range(last + 1, last + count + 1)]
+    return [
+        row._replace(origin=machine, seq=seq, operation=last + len(rows))
+        for seq, row in enumerate(rows, last + 1)
+    ]
 
 
 def _machine(db: Database) -> int:

@@ -19,7 +19,8 @@ lazy from flashnn.store.schema import (
     as_lists,
     card_keys,
     cards,
-    entries_in_scope,
+    holder_in_scope,
+    is_held,
     log,
     stands,
     turn,
@@ -32,7 +33,7 @@ _SHAPING = {Act.ANSWER: ("day", "rating"), Act.RESET: (), Act.SCHEDULE: ("due_da
 
 def _entries(act: Act) -> Statement:
     columns = as_lists(turn, card_keys.c.card_id, *(log.c[name] for name in _SHAPING[act]))
-    return entries_in_scope(columns).where(log.c.act == act, stands)
+    return columns.where(is_held, holder_in_scope(), log.c.act == act, stands)
 
 
 _ENTRIES = {act: Query(_entries, act) for act in _SHAPING}

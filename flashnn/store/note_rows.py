@@ -9,7 +9,7 @@ from typing import NamedTuple
 lazy from sqlalchemy import column, exists, select, table, update
 
 from flashnn.cards.card import Card, cards_of
-from flashnn.cards.keys import Outline, key_of, outline_of
+from flashnn.cards.keys import Rows, key_of, outline_of
 from flashnn.cards.note import CardError
 from flashnn.cards.reader import parse_note
 from flashnn.cards.siblings import hidden_in, label_of, match_cards, summary_of
@@ -43,7 +43,7 @@ class Found(NamedTuple):
     source: str
     builtin: bool
     uid: int  # as its deck and its text give it
-    outline: Outline
+    rows: Rows
 
 
 class Stored(NamedTuple):
@@ -113,8 +113,8 @@ def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> list[int]:
     _ADD_NOTE.each(db, zip(ids, uids, (found.source for found in appeared), strict=True))
     rows = [
         _Card(next(card_ids), key_of(uid, card[0]), note_id, *card, deck_id, line)
-        for note_id, (deck_id, line, _, _, uid, outline) in zip(ids, appeared, strict=True)
-        for card in outline.cards
+        for note_id, (deck_id, line, _, _, uid, slots) in zip(ids, appeared, strict=True)
+        for card in slots
     ]
     _ADD_CARD.each(db, _with_free_keys(db, _KEY_KEEPERS, rows))
     _take_up_history(db, [row.id for row in rows], [])
@@ -139,7 +139,7 @@ def rewrite_notes(
         pairs = match_cards(before, after, sure=stored.id == sure_id)
         gone = {hidden_in(row.label): row for row in set(siblings[stored.id]) - set(current)}
         slots = {row.slot for row in siblings[stored.id]}
-        for index, (slot, kind, gap) in enumerate(found.outline.cards):
+        for index, (slot, kind, gap) in enumerate(found.rows):
             key = key_of(found.uid, slot)
             if index in pairs:
                 row = current[pairs[index]]
@@ -174,7 +174,9 @@ def kept_for_history(db: sqlite3.Connection, gone: StoredCard) -> StoredCard:
             outline_of(made, gone.deck_key.startswith(BUILTIN)),
             deck_row(db, gone.deck_key).id,
         )
-        found = Found(deck_id, gone.line, gone.source, False, int(gone.public_id[:16], 16), outline)
+        found = Found(
+            deck_id, gone.line, gone.source, False, int(gone.public_id[:16], 16), outline[2]
+        )
         card_ids = add_notes(db, [found])[made.index(gone.card) :]
         _HIDE(db, ids=notes_of(db, card_ids))
     return gone._replace(id=card_ids[0], note_id=notes_of(db, card_ids)[0])
@@ -246,6 +248,8 @@ def _free(
 ) -> list[int]:
     """For each id the number that it wants or, if another has that, the next free one."""
     taken: dict[int, int] = dict(holders(db, all=wanted))
+    if not taken and len(set(wanted)) == len(wanted):
+        return wanted
     last_given: dict[int, int] = {}  # so that many copies of one note do not each count from it
     numbers = []
     for own_id, first in zip(ids, wanted, strict=True):

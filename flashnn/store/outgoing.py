@@ -4,6 +4,7 @@ import sqlite3
 from datetime import date
 from typing import Any, NamedTuple
 
+import numpy as np
 lazy from sqlalchemy import func, select
 
 from flashnn.memory.progress import Act, Entry, Progress
@@ -15,11 +16,11 @@ lazy from flashnn.store.schema import (
     card_keys,
     cards,
     given,
+    is_held,
     is_present,
     log,
     notes,
     stands,
-    unindexed,
 )
 
 
@@ -37,10 +38,10 @@ _ENTRIES = Query(
     lambda: as_lists(card_keys.c.card_id, *log.c[_FIELDS]).where(
         log.c.act.in_((Act.ANSWER, Act.RESET)),
         stands,
-        card_keys.c.key == unindexed(log.c.card),
-        unindexed(card_keys.c.card_id).in_(
-            select(cards.c.id).where(cards.c.deck_id.in_(among("decks")), is_present)
-        ),
+        is_held,
+        cards.c.id == card_keys.c.card_id,
+        cards.c.deck_id.in_(among("decks")),
+        is_present,
     )
 )
 _FIRST_DUE = Query(lambda: select(func.min(cards.c.due_day)).where(cards.c.phase > 0, is_present))
@@ -73,5 +74,7 @@ def first_due_day(db: sqlite3.Connection) -> int:
 
 def answers_and_resets(db: sqlite3.Connection, deck_ids: list[int]) -> Any:
     """In time order, as an Entry of arrays. It has no `phase`, `step` or `interval`."""
-    columns: Any = arrays_of(_ENTRIES(db, decks=deck_ids))
-    return Entry(**dict(zip(("card_id", *_FIELDS), columns, strict=True)))
+    columns = arrays_of(_ENTRIES(db, decks=deck_ids))
+    order = np.argsort(columns[1], kind="stable")
+    fields: Any = {name: columns.pop(0)[order] for name in ("card_id", *_FIELDS)}
+    return Entry(**fields)

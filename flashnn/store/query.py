@@ -48,9 +48,9 @@ class Query:
         """The first column of the first row, or None."""
         return next(iter(self.column(db, **values)), None)
 
-    def each(self, db: sqlite3.Connection, rows: Iterable[Sequence[object]]) -> int:
-        """Runs it once for each row, whose values `schema.nth` names. Counts the changes."""
-        return db.executemany(self.sql, rows).rowcount
+    def each(self, db: sqlite3.Connection, rows: Iterable[Sequence[object]]) -> None:
+        """Runs it once for each row, whose values `schema.nth` names."""
+        db.executemany(self.sql, rows)
 
     @property
     def sql(self) -> str:

@@ -11,29 +11,26 @@ from flashnn.memory.replay import States, advance, replay
 from flashnn.store.arrays import arrays_of
 from flashnn.store.database import transaction
 from flashnn.store.parameters import parameters
-from flashnn.store.query import Query, Statement
+from flashnn.store.query import Query
 lazy from flashnn.store.schema import (
     among,
     as_lists,
     card_keys,
     cards,
+    is_held,
     log,
     shapes_progress,
     turn,
     update_rows,
 )
 
-CARDS_AT_ONCE = 10_000
+CARDS_AT_ONCE = 10_000  # which keeps memory low
 
-
-def _entries() -> Statement:
-    columns = (card_keys.c.card_id, turn, *log.c[Entry._fields[2:]])
-    return as_lists(*columns).where(
-        card_keys.c.card_id.in_(among("ids")), log.c.card == card_keys.c.key, shapes_progress
+_ENTRIES = Query(
+    lambda: as_lists(card_keys.c.card_id, turn, *log.c[Entry._fields[2:]]).where(
+        card_keys.c.card_id.in_(among("ids")), is_held, shapes_progress
     )
-
-
-_ENTRIES = Query(_entries)
+)
 _ALL_CARDS = Query(lambda: select(cards.c.id))
 _SAVE = Query(lambda: update_rows(cards, *Progress._fields))
 
@@ -45,7 +42,7 @@ def rebuild(db: sqlite3.Connection, card_ids: list[int] | None = None) -> None:
         for start in range(0, len(card_ids), CARDS_AT_ONCE):
             chosen = card_ids[start : start + CARDS_AT_ONCE]
             entries = arrays_of(_ENTRIES(db, ids=chosen))
-            order = np.argsort(entries[1], kind="stable")
+            order = np.lexsort((entries[1], entries[0]))
             replayed, progress = replay(parameters(db), [field[order] for field in entries])
             states = np.zeros((len(Progress._fields), len(chosen)))
             states[:, np.searchsorted(chosen, replayed)] = progress

@@ -69,6 +69,7 @@ cards = Table(
         "due_day",
         sqlite_where=sa.text("phase > 0 AND present = 1 AND suspended = 0"),
     ),
+    Index("cards_by_last_day", "last_day"),
     Index("cards_missed", "id", sqlite_where=sa.text("missed = 1")),
     Index("cards_gone", "id", sqlite_where=sa.text("present = 0")),
     sqlite_autoincrement=True,  # a second window may still hold a deleted card's id
@@ -86,15 +87,14 @@ card_keys = Table(
 log = Table(
     "log",  # `log.Row` explains the columns
     metadata,
-    *(Column(name, Integer, primary_key=True) for name in ("at", "origin", "seq")),
-    *_whole("card", "day", "act", "rating", "duration", "phase_before"),
+    *(Column(name, Integer, primary_key=True) for name in ("card", "at", "origin", "seq")),
+    *_whole("day", "act", "rating", "duration", "phase_before"),
     *_whole("phase", "step", "due_day", "due_at", "interval"),
     *_whole("lag", "operation", "target", "target_seq"),
     *_words("was"),
-    Index("log_by_card", "card"),
-    Index("log_by_operation", "operation", sqlite_where=sa.text("operation > 0")),
+    Index("log_by_operation", "operation", "act", sqlite_where=sa.text("operation > 0")),
     Index("log_undos", "target", "target_seq", sqlite_where=sa.text(f"act = {Act.UNDO:d}")),
-    sqlite_with_rowid=False,  # so the rows lie in time order, and a day's are read at once
+    sqlite_with_rowid=False,  # so a card's rows lie together, and need no second index
 )
 
 quiz_answers = Table(
@@ -136,14 +136,16 @@ scratch = sa.MetaData(schema="incoming")
 incoming = Table(
     "entries",
     scratch,
-    *_whole("source", "seq", "card", "at", "day", "act", "rating", "duration", "phase_before"),
+    *(Column(name, Integer, primary_key=True) for name in ("source", "card", "at", "seq")),
+    *_whole("day", "act", "rating", "duration", "phase_before"),
     *_whole("phase", "due_day", "due_at", "interval"),
+    sqlite_with_rowid=False,
 )
 arrivals = Table(
     "arrivals",  # where each of a source's cards is here
     scratch,
-    Column("card", Integer, primary_key=True),
-    *_whole("card_id", "key", "origin"),
+    Column("key", Integer, primary_key=True),
+    *_whole("card", "logged_at", "card_id", "origin"),
 )
 study_days = Table("study_days", scratch, *_whole("day", "start", "end"))  # Unix milliseconds
 
@@ -156,6 +158,7 @@ deck_order = (is_builtin, decks.c.rank.is_(None), decks.c.rank, decks.c.sort_key
 is_present = cards.c.present == 1
 is_active = is_present & (cards.c.suspended == 0)
 
+is_held = log.c.card == card_keys.c.key  # joins each card to its entries
 _undo = log.alias("undo")
 stands = ~sa.exists().where(
     _undo.c.act == Act.UNDO, _undo.c.target == log.c.origin, _undo.c.target_seq == log.c.seq
@@ -193,11 +196,10 @@ def in_scope(
     return in_decks & (given("card_ids").is_(None) | card_id.in_(among("card_ids")))
 
 
-def entries_in_scope(columns: Statement) -> Statement:
-    """Reads the log in time order, beside `card_keys`. Call the query with a `Scope`'s fields."""
+def holder_in_scope() -> ColumnElement[bool]:
+    """As `in_scope`, for the card that `card_keys` names."""
     deck_id = sa.select(cards.c.deck_id).where(cards.c.id == card_keys.c.card_id).scalar_subquery()
-    named = log.join(card_keys, card_keys.c.key == unindexed(log.c.card))
-    return columns.select_from(named).where(in_scope(deck_id, card_keys.c.card_id))
+    return in_scope(deck_id, card_keys.c.card_id)
 
 
 def insert_rows(table: Table, *names: str) -> sqlite.Insert:

@@ -3,23 +3,25 @@
 import sqlite3
 from typing import NamedTuple
 
+import numpy as np
 lazy from sqlalchemy import ColumnElement, Integer, case, cast, func
 
 from flashnn.memory.workload import Memories
 from flashnn.store.arrays import Integers, arrays_of
 from flashnn.store.cards import Scope
-from flashnn.store.due import on_day
 from flashnn.store.query import Query
 lazy from flashnn.store.schema import (
     as_lists,
     card_keys,
     cards,
-    entries_in_scope,
     given,
+    holder_in_scope,
     in_scope,
     is_answer,
+    is_held,
     is_present,
     log,
+    turn,
 )
 
 _MILLIONTHS = 1_000_000  # real numbers travel as whole ones
@@ -58,9 +60,11 @@ def _due_in() -> ColumnElement[int]:
 
 
 _ANSWERS = Query(
-    lambda: entries_in_scope(
-        as_lists(*log.c["rating", "phase_before", "day"], card_keys.c.card_id, log.c.duration)
-    ).where(log.c.at >= given("since"), log.c.day.between(given("today"), given("last")), is_answer)
+    lambda: (
+        as_lists(turn, *log.c["rating", "phase_before", "day"], card_keys.c.card_id, log.c.duration)
+        .where(is_held, log.c.at >= given("since"), holder_in_scope(), is_answer)
+        .where(log.c.day.between(given("first"), given("last")))
+    )
 )
 _STATES = Query(
     lambda: as_lists(
@@ -76,8 +80,11 @@ _STATES = Query(
 
 def answers_on(db: sqlite3.Connection, scope: Scope, days: range, start: float) -> GivenAnswers:
     """`start` is the Unix time at which the first day began. Gone cards keep theirs."""
-    values = on_day(days[0], start) | scope._asdict()
-    answers = GivenAnswers(*arrays_of(_ANSWERS(db, last=days[-1], **values)))
+    # No entry of a study day is two days older than it, in whatever time zone it was made.
+    values = {"since": (start - 2 * 86400) * 1000, "first": days[0], **scope._asdict()}
+    turns, *columns = arrays_of(_ANSWERS(db, last=days[-1], **values))
+    order = np.argsort(turns, kind="stable")
+    answers = GivenAnswers(*(column[order] for column in columns))
     return answers._replace(duration=answers.duration.clip(0))
 
 

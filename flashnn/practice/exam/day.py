@@ -44,7 +44,7 @@ class ExamDay:
             chosen = frozenset(deck_topics(self.db))
         self.planned = scope._replace(deck_ids=chosen & self._decks)
         self.unplanned = scope._replace(deck_ids=chosen - self._decks)
-        self._chosen, self._now = chosen, now
+        self._chosen = chosen
         self._rankings: dict[Course, list[int]] = {}
 
     def covers(self, card_id: int) -> bool:
@@ -124,7 +124,7 @@ class ExamDay:
         return DueCards(self.db, self.planned, self.today, bury_siblings=False)
 
     def _answers(self) -> list[Answered]:
-        return exam_cards.answered_today(self.db, self.today, self._now)
+        return exam_cards.answered_today(self.db, self.today)
 
     def _waiting(self, course: Course) -> Iterator[Waiting]:
         if course not in self._rankings:
@@ -134,10 +134,7 @@ class ExamDay:
     def _ranking(self, course: Course) -> list[int]:
         """Card ids, best first. Remembered, so that only the day's first launch loads NumPy."""
         scope = self.planned._replace(deck_ids=course.decks & self._chosen)
-        w, changes = (
-            parameters(self.db),
-            exam_cards.changes_today(self.db, self.today, self._now),
-        )
+        w, changes = parameters(self.db), exam_cards.changes(self.db)
         key = sha256(
             repr(
                 (course.plan, course.seconds, [*map(sorted, filter(None, scope))], w, changes)

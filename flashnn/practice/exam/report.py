@@ -49,7 +49,7 @@ class Report(NamedTuple):
 def report_on(collection: Collection, plan: Plan, now: float) -> Report:
     db, today = collection.db, collection.day(now)
     courses = {each: course_of(db, each) for each in (*standing_plans(db, today), plan)}
-    answers, pace = answered_today(db, today, now), seconds_per_answer(db)
+    answers, pace = answered_today(db, today), seconds_per_answer(db)
     spent = seconds_spent(list(courses.values()), answers, pace)[list(courses).index(plan)]
     course = courses[plan]
     report = Report(plan, plan.day - today, course.missing, pace, spent / 60)

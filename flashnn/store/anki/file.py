@@ -11,6 +11,7 @@ lazy from sqlalchemy import Integer, Text, cast, column, func, select, table
 lazy from sqlalchemy.schema import CreateIndex, CreateTable
 
 from flashnn.memory.progress import LAST_TIME
+from flashnn.store.database import CACHE_KIBIBYTES
 from flashnn.store.query import Query, Statement
 lazy from flashnn.store.anki.tables import cards, metadata, notes, revlog, revlog_by_card
 lazy from flashnn.store.schema import insert_rows
@@ -73,7 +74,10 @@ class AnkiFile(sqlite3.Connection):
 @contextmanager
 def _scratch(path: Path) -> Iterator[AnkiFile]:
     with closing(sqlite3.connect(path, factory=AnkiFile)) as db:
-        db.executescript("PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF")
+        db.execute(f"PRAGMA cache_size = -{CACHE_KIBIBYTES // 2}")
+        db.executescript(
+            "PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF; PRAGMA automatic_index = OFF"
+        )
         yield db
         db.commit()
 

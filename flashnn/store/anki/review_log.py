@@ -44,7 +44,7 @@ def _is_reset(row: FromClause) -> ColumnElement[bool]:
 
 
 def _is_dated(row: FromClause) -> ColumnElement[bool]:
-    return row.c.id.between(7 * _DAY, LAST_TIME * 1000)
+    return unindexed(row.c.id).between(7 * _DAY, LAST_TIME * 1000)
 
 
 def _usable(row: FromClause, card: Whole, *columns: Whole) -> Statement:
@@ -77,7 +77,8 @@ def _entries(
     fields |= {"source": given("source"), "card": revlog.c.cid, "act": literal(act.value)}
     fields.setdefault("day", study_days.c.day)
     rows = select(*fields.values()).where(at >= study_days.c.start, at < study_days.c.end)
-    return insert(incoming).from_select(list(fields), rows.where(_is_dated(revlog), condition))
+    in_order = rows.where(condition).order_by(unindexed(revlog.c.cid), unindexed(at))
+    return insert(incoming).prefix_with("OR IGNORE").from_select(list(fields), in_order)
 
 
 def _answers() -> Insert:
@@ -156,6 +157,7 @@ def send_review_log(
 ) -> tuple[int, int]:
     """Puts its entries in the import's scratch file. Counts the answers and the rows left out."""
     with opened(collection) as db, receiving(db, scratch), db:
+        db.execute("PRAGMA incoming.synchronous = OFF")
         _CLEAR_DAYS(db)
         if all(ends := [query.value(db) for query in _ENDS]):
             first, last = (study_day(at / 1000, rollover_hour) for at in ends)

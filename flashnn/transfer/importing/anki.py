@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from tempfile import mkdtemp
 
 from flashnn.formats.anki.catalog import read_catalog
 from flashnn.formats.anki.drafts import Drafts
@@ -11,32 +12,26 @@ from flashnn.formats.anki.presets import settings_of
 from flashnn.formats.anki.schedules import AnkiCard
 from flashnn.formats.source import Options, Source
 from flashnn.store.anki.file import opened
-from flashnn.store.anki.review_log import send_review_log
 from flashnn.system.parallel import in_parallel
-from flashnn.system.text import plural
+from flashnn.transfer.importing.review_logs import ReviewLogs
 
 
-def read_package(path: Path, options: Options, scratch: Path, number: int) -> Source:
-    """`number` tells this source's entries from the others in the scratch file."""
-    database, hour = scratch.with_name(f"collection-{number}"), options.rollover_hour
+def read_package(path: Path, options: Options, logs: ReviewLogs) -> Source:
+    database, hour = Path(mkdtemp(dir=logs.folder), "collection"), options.rollover_hour
     with reading(path):
         package = Package(path)
         package.unpack_collection(database)
         with opened(database) as anki:
-            catalog, cards = read_catalog(anki.rows), list(map(AnkiCard._make, anki.cards()))
+            catalog = read_catalog(anki.rows)
+            logs.send(path, database, catalog.is_first_scheduler, hour)
+            cards = list(map(AnkiCard._make, anki.cards()))
             drafts = Drafts(package, catalog, cards, hour)
             source, parts = drafts.source, drafts.parts(anki.notes())
             source.settings = settings_of(anki.rows, catalog, [c.deck for c in cards if c.phase])
         if not cards:
             return Source(path, why_empty="the Anki collection in it is empty")
         with in_parallel(partial(convert_notes, catalog), parts) as results:
-            source.answers, left_out = send_review_log(
-                database, scratch, number, catalog.is_first_scheduler, hour
-            )
             for done, converted in enumerate(results, 1):
                 drafts.add(converted)
                 options.progress(done / len(parts))
-    database.unlink()
-    if left_out:
-        source.notices.append(f"Left out {plural(left_out, 'row')} of the review log: not answers.")
     return source

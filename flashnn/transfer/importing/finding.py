@@ -10,6 +10,7 @@ from flashnn.formats.source import Options, Skip, Source, SourceFile
 from flashnn.render.media_kinds import is_media
 from flashnn.system.errors import FlashnnError
 from flashnn.system.files import is_passed_over
+from flashnn.transfer.importing.review_logs import ReviewLogs
 lazy from flashnn.transfer.importing.anki import read_package
 
 MAX_FILES = 100_000
@@ -53,9 +54,8 @@ def _walk(top: Path, skipped: list[Skip]) -> Iterator[Wanted]:
 
 
 def read_source(
-    path: Path, format_name: str, options: Options, scratch: Path, number: int
+    path: Path, format_name: str, options: Options, logs: ReviewLogs
 ) -> tuple[str, Source]:
-    """The last two are for a review log; see `read_package`."""
     file = SourceFile(path)
     if not format_name and (path.suffix.lower() == ".json" or file.head.startswith(b'{"flashnn"')):
         why = "JSON cannot be imported; use .apkg or .csv, or for a whole home `flashnn restore`"
@@ -64,7 +64,7 @@ def read_source(
         why = "it is a database; in Anki, use File > Export to make an .apkg or .colpkg"
         return "database", Source(path, why_empty=why)
     if (name := format_name or detect(file)) == "anki":
-        return name, read_package(path, options, scratch, number)
+        return name, read_package(path, options, logs)
     if name:
         source = reader_of(name).read(file, options)
         if file.encoding and not file.encoding.lower().startswith(("ascii", "utf")):

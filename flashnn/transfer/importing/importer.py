@@ -15,7 +15,6 @@ from flashnn.store import journal
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
 from flashnn.store.deck_files import find_deck_files
-from flashnn.store.incoming import receiving
 from flashnn.system.errors import FlashnnError, UsageError, explain
 from flashnn.system.progress import OnProgress, unwatched
 from flashnn.system.text import inert, plural
@@ -25,6 +24,7 @@ from flashnn.transfer.importing.media import MediaStore, SourceMedia
 from flashnn.transfer.importing.merging import Merge
 from flashnn.transfer.importing.offer import Offer, offer_of
 from flashnn.transfer.importing.report import FileReport, Report
+from flashnn.transfer.importing.review_logs import ReviewLogs
 from flashnn.transfer.importing.shelf import Shelf
 from flashnn.transfer.importing.staging import staging_area
 lazy from flashnn.transfer.importing.history import bring_history
@@ -41,7 +41,6 @@ class Request(NamedTuple):
 
 
 class _Read(NamedTuple):
-    number: int
     format: str
     source: Source
     offers: list[Offer]  # one for each draft
@@ -69,10 +68,14 @@ def import_files(
         report.skipped += [Skip(str(p), "no cards: it holds no deck files") for p in request.paths]
     db = collection.db
     backup_name = f"{datetime.fromtimestamp(now):%Y-%m-%d-%H%M%S}-import"
-    with staging_area(collection, backup_name) as staging, suppress(_CalledOff):
-        job = _Import(collection, request, MediaStore(staging), report, progress)
+    with (
+        staging_area(collection, backup_name) as staging,
+        ReviewLogs(staging.folder) as logs,
+        suppress(_CalledOff),
+    ):
+        job = _Import(collection, request, MediaStore(staging), logs, report, progress)
         sources = job.read_all(wanted)
-        with receiving(db, job.scratch), transaction(db):
+        with transaction(db):
             collection.refresh()
             job.merge_all(sources, now)
             progress("Saving", 0.9)
@@ -91,12 +94,12 @@ class _Import:
         collection: Collection,
         request: Request,
         media: MediaStore,
+        logs: ReviewLogs,
         report: Report,
         progress: OnProgress,
     ) -> None:
         self.collection, self.request, self.media = collection, request, media
-        self.report, self.progress = report, progress
-        self.scratch = media.staging.folder / "entries"  # for the sources' review logs
+        self.logs, self.report, self.progress = logs, report, progress
 
     def read_all(self, wanted: list[Wanted]) -> list[_Read]:
         """A named file that cannot be read stops the import; one found in a folder is skipped."""
@@ -119,7 +122,9 @@ class _Import:
         reading(0)
         hour = self.collection.settings.rollover_hour
         options = self.request.options._replace(rollover_hour=hour, progress=reading)
-        name, source = read_source(file.path, self.request.format, options, self.scratch, number)
+        name, source = read_source(file.path, self.request.format, options, self.logs)
+        if file.folder:
+            self.logs.counts(file.path)  # a damaged package is skipped, so it must show now
         media = SourceMedia(self.media, source, file.folder or file.path.parent)
         offers = []
         for index, draft in enumerate(source.drafts):
@@ -139,7 +144,7 @@ class _Import:
         if not filled:
             why = source.why_empty or ("all were skipped" if source.skipped else "none was found")
             source.skipped.append(Skip(str(file.path), f"no cards: {why}"))
-        return _Read(number, name, source, offers)
+        return _Read(name, source, offers)
 
     def _topic(self, file: Wanted, own: str, *, alone: bool) -> str:
         given = self.request.topic
@@ -159,7 +164,7 @@ class _Import:
         total = len(sources)
         while sources:  # each is let go once it is stored
             done = 0.9 - 0.4 * len(sources) / total
-            number, name, source, offers = sources.pop(0)
+            name, source, offers = sources.pop(0)
             self.progress(f"Storing the cards of {source.path.name}", done)
             filled = [offer for offer in offers if offer.sections]
             merge, path = Merge(shelf, self.media, files, report), str(source.path.resolve())
@@ -176,7 +181,7 @@ class _Import:
             if any(draft.schedules for draft in source.drafts):
                 self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
                 merge.locate(filled)
-                report.reviews += bring_history(collection, source, number, offers, now)
+                report.reviews += bring_history(collection, source, self.logs, offers, now)
             source.notices += settings_notice(source.settings, collection.settings)
             report.notices += [f"{source.path}: {notice}" for notice in source.notices]
         shelf.save()

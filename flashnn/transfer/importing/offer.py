@@ -34,7 +34,7 @@ class Offer:
         return sha256(text.encode()).hexdigest()
 
     def count(self, sections: list[str]) -> int:
-        return sum([len(self.outlines[text].cards) for text in sections])
+        return sum([len(self.outlines[text][2]) for text in sections])
 
     @cached_property
     def card_count(self) -> int:

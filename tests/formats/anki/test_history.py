@@ -64,7 +64,7 @@ def test_due_dates_are_those_that_anki_had(anki, studied, imported, collection, 
 def test_only_answers_given_today_count_against_the_limits(anki, studied, imported, collection):
     imported(anki.export())
     now = time.time()
-    assert answers_today(collection.db, collection.day(now), now) == {Phase.NEW: 1, Phase.REVIEW: 1}
+    assert answers_today(collection.db, collection.day(now)) == {Phase.NEW: 1, Phase.REVIEW: 1}
 
 
 def test_not_every_row_of_the_log_is_an_answer(anki, run, collection):
