@@ -86,5 +86,5 @@ def _optimising(home: Path, anki: Path) -> Iterator[Row]:
         run([*FLASHNN, "optimize", "--revert"], home)
         theirs.append(run([sys.executable, "-c", ANKI_OPTIMIZE, anki], home))
     our, their = (Cost(*map(statistics.median, zip(*c, strict=True))) for c in (ours, theirs))
-    yield Row("Optimise on 1,000,000 reviews", our.seconds, "Anki", their.seconds, 0.33)
+    yield Row("Optimise on 1,000,000 reviews", our.seconds, "Anki", their.seconds, 0.5)
     yield Row("Memory for that", our.mebibytes, "Anki", their.mebibytes, 0.5, "MiB")

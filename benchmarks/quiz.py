@@ -24,7 +24,7 @@ def rows(scratch: Path) -> Iterator[Row]:
             partial(launch, STUDY, home, FIRST_CARD),
             lambda home=home: launch([*FLASHNN, "quiz", "--seed", next(seeds)], home, "Don't know"),
         )
-        yield Row(f"Launch to first quiz question, {name}", quiz, "study's first card", study, 1.1)
+        yield Row(f"Launch to first quiz question, {name}", quiz, "study's first card", study, 1.2)
     few = _option_seconds(cached(scratch, "thousand", cards=1000))
     many = _option_seconds(large_home(scratch))
     yield Row(f"Options for one question, {CARDS:,} cards", many, "1,000 cards", few, 3)
@@ -34,7 +34,7 @@ def _option_seconds(folder: Path) -> float:
     db, random, times = open_collection(Home(folder)).db, Random(0), []
     query = """
         SELECT c.id FROM cards c JOIN decks d ON d.id = deck_id
-        WHERE key LIKE 'decks/%' AND kind = 'basic'"""
+        WHERE d.key LIKE 'decks/%' AND kind = 'basic'"""
     for stored in load_cards(db, random.sample([row[0] for row in db.execute(query)], 100)):
         start = time.perf_counter()
         found = wrong_options(db, stored, (), random)

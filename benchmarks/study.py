@@ -34,8 +34,8 @@ def rows(scratch: Path) -> Iterator[Row]:
         lambda: launch(STUDY, small, FIRST_CARD),
         lambda: launch(STUDY, large, FIRST_CARD),
     )
-    yield Row("Launch to first card", builtin, "bare Textual app", bare, 1.5)
-    yield Row("The same, large", big, "built-in decks", builtin, 1.15)
+    yield Row("Launch to first card", builtin, "bare Textual app", bare, 1.15)
+    yield Row("The same, large", big, "built-in decks", builtin, 1.1)
 
     before, after = medians(lambda: launch(STUDY, large, FIRST_CARD), _edit_and_launch(large))
     yield Row("Launch after editing one card, large", after, "the launch before", before, 1.3)
@@ -45,7 +45,7 @@ def rows(scratch: Path) -> Iterator[Row]:
     for name, home in (("built-in decks", small), ("cards full of math", math), ("large", large)):
         seconds, memory = _grade(home)
         yield Row(f"Grade to next card, {name}", seconds, "bare repaint", repaint, 6)
-    yield Row("Memory while studying, large", memory, "Anki", _anki_memory(scratch), 1, "MiB")
+    yield Row("Memory while studying, large", memory, "Anki", _anki_memory(scratch), 0.6, "MiB")
 
 
 def _edit_and_launch(home: Path):

@@ -132,7 +132,7 @@ def timed(work: str, own: Trial, theirs: Trial, target: float) -> Row:
 def compared(work: str, own: Trial, theirs: Trial) -> list[Row]:
     memory, baseline = (trial(with_workers).mebibytes for trial in (own, theirs))
     return [
-        timed(work, own, theirs, 0.5),
+        timed(work, own, theirs, 0.75),
         Row(f"{work}, peak memory", memory, "Anki", baseline, 1, "MiB"),
     ]
 

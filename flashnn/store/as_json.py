@@ -62,7 +62,12 @@ def _entries() -> Statement:
     )
     # The upgrade from release 0.1.0 added these, and nobody did them.
     is_bookkeeping = ((log.c.act == Act.UNDO) & (log.c.origin == 0)) | (log.c.target < 0)
-    return select(entry).select_from(named).where(in_scope(), ~is_bookkeeping).order_by(log.c.at)
+    return (
+        select(entry)
+        .select_from(named)
+        .where(in_scope(), ~is_bookkeeping)
+        .order_by(log.c.at, log.c.seq)
+    )
 
 
 _ENTRIES = Query(_entries)

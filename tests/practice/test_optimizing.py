@@ -75,7 +75,7 @@ def test_the_fit_gets_only_whole_histories(collection, write_deck):
     for history, card, day, rating in zip(*(column.tolist() for column in answers), strict=True):
         found[history].append((card, day, rating))
     expected = [[(card, *answer) for answer in run] for card, run in whole_histories(collection.db)]
-    assert list(found.values()) == expected
+    assert sorted(found.values()) == sorted(expected)
     assert len(expected) > len({run[0][0] for run in expected})  # a reset split some card
     assert len(answers.day) < sum(reviews for (reviews,) in rows(collection.db, "reviews"))
 

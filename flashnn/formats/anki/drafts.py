@@ -33,7 +33,7 @@ class Drafts:
         positions: dict[int, int] = {}
         for card in sorted(self._cards.values(), key=lambda card: card[1:3]):
             by_note[card.note].append((card.id, card.ordinal, card.deck))
-            position = -1 if card.phase else card.due
+            position = -1 if self.calendar.phase_of(card) else card.due
             positions[card.note] = min(positions.get(card.note, position), position)
         rows = {row[0]: row for row in notes}
         for note_id in sorted(by_note.keys() - rows.keys()):

@@ -44,11 +44,15 @@ class Calendar:
             created = datetime.fromtimestamp(catalog.created, UTC)
             self._day_zero = (created - timedelta(minutes=minutes_west)).toordinal()
 
+    def phase_of(self, card: AnkiCard) -> int:
+        """Under the first scheduler, a card that left a filtered deck half learnt was new again."""
+        is_dropped = self._is_first_scheduler and card.home_deck and card.phase == Phase.LEARNING
+        return Phase.NEW if is_dropped else card.phase % 4
+
     def schedule_of(self, card: AnkiCard, note: int, sibling: int) -> Schedule:
-        phase, due, interval, due_at = card.phase % 4, card.due, card.interval, 0
-        # Under the first scheduler, a card that left a filtered deck half learnt was new again.
-        if not phase or (self._is_first_scheduler and card.home_deck and phase == Phase.LEARNING):
-            phase = due_day = interval = 0
+        phase, due, interval, due_at = self.phase_of(card), card.due, card.interval, 0
+        if phase == Phase.NEW:
+            due_day = interval = 0
         elif due > A_TIME:
             due_day = study_day(due_at := min(due, LAST_TIME), self._hour)
             # The first scheduler left a lapsed card's type at "review".

@@ -7,7 +7,7 @@ from flashnn.cards.keys import sibling_number
 from flashnn.cards.siblings import match_cards
 from flashnn.formats.source import Schedule, Source
 from flashnn.memory.days import day_start
-from flashnn.memory.progress import Act, Progress
+from flashnn.memory.progress import Act, Phase, Progress
 from flashnn.store import incoming, log
 from flashnn.store.cards import keys_and_progress
 from flashnn.store.collection import Collection
@@ -85,10 +85,11 @@ def _differences(
             continue
         at = max(at, seen.imported_at + 1)
         is_news = theirs.logged_at > ours.last_at
-        replayed = added.outcomes.get(card_id, ()) if is_news else ours[:4]
+        replayed = added.outcomes.get(card_id, (Phase.NEW,)) if is_news else ours[:4]
         if (outcome := (theirs.phase, theirs.step, theirs.due_day, theirs.due_at)) != replayed:
             act, day = Act.SCHEDULE if theirs.phase else Act.RESET, day_of(at // 1000)
-            yield log.Row(origin, at, key, at, day, act, 0, 0, 0, *outcome, theirs.interval)
+            details = (0, 0, replayed[0], *outcome, theirs.interval)
+            yield log.Row(origin, at, key, at, day, act, *details)
         if theirs.suspended != ours.suspended and not seen.own_suspension:
             act = Act.SUSPEND if theirs.suspended else Act.UNSUSPEND
             yield log.Row(origin, at + 1, key, at + 1, day_of(at // 1000), act)
