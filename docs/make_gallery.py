@@ -10,6 +10,9 @@ from pathlib import Path
 import click
 from PIL import Image, ImageDraw, ImageFont
 from rich.cells import cell_len
+from rich.segment import Segment
+from textual.color import TRANSPARENT
+from textual.renderables.background_screen import BackgroundScreen
 
 from flashnn.demos import presets, registry
 from flashnn.ui.app import FlashnnApp
@@ -38,7 +41,8 @@ def draw_cell(draw, x, y, character, ink, bold):
 def picture(screen):
     image = Image.new("RGB", (screen.size.width * WIDE, screen.size.height * TALL))
     draw = ImageDraw.Draw(image)
-    for row, strip in enumerate(screen._compositor.render_strips()):
+    whole = screen.app.console.render(BackgroundScreen(screen, TRANSPARENT))
+    for row, strip in enumerate(Segment.split_lines(whole)):
         x, y = 0, row * TALL
         for text, style, _ in strip:
             paper = style.bgcolor.get_truecolor()
