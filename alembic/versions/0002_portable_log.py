@@ -53,7 +53,8 @@ def log_size(db: sa.Connection) -> tuple[int, int]:
 def upgrade() -> None:
     db, progress = op.get_bind(), context.config.attributes["progress"]
     op.add_column("decks", sa.Column("front_matter", sa.Text))
-    for column in numbers("key last_at"):
+    op.add_column("decks", sa.Column("macros", sa.Text, nullable=False, server_default="{}"))
+    for column in numbers("key family last_at"):
         op.add_column("cards", column)
     op.create_index("cards_by_last_day", "cards", ["last_day"])
     keys = give_keys(db)

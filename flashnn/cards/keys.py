@@ -4,6 +4,7 @@ A note has a *uid*, and each of its cards a *slot*. Those that it had at first a
 see. Those that its text has now make the *key* by which the log names it.
 """
 
+import re
 from collections.abc import Sequence
 from hashlib import blake2b
 
@@ -12,6 +13,8 @@ from flashnn.cards.note import Note
 from flashnn.cards.siblings import hidden_text
 
 IMPORTED = "anki-"  # starts the id of a note that is the same note in any deck
+# One note of Anki's can make several here. The id of each then ends with its card's number.
+_PART = re.compile(rf"({IMPORTED}\w+)-([1-9]\d{{0,5}})").fullmatch
 _UIDS = 2**62
 _HASHED_SLOTS = range(3, 1_000_000)
 
@@ -42,8 +45,13 @@ def outline_of(cards: Sequence[Card], builtin: bool = False) -> Outline:
     name = name_of(note, builtin)
     # These sources keep their ids and their cards' numbers for good. A user may renumber gaps.
     is_fixed = bool(name) and (builtin or name.startswith(IMPORTED))
-    by_number = is_fixed or (len(cards) == 1 and not cards[0].gap)
-    slots = map(sibling_number, cards) if by_number else _slots_by_text(cards)
+    if is_fixed and (part := _PART(name)):
+        name = part[1]
+        slots = [card.gap or int(part[2]) + (card.kind is Kind.REVERSED) for card in cards]
+    elif is_fixed or (len(cards) == 1 and not cards[0].gap):
+        slots = list(map(sibling_number, cards))
+    else:
+        slots = _slots_by_text(cards)
     rows = tuple(
         [(slot, str(card.kind), card.gap) for slot, card in zip(slots, cards, strict=True)]
     )

@@ -67,12 +67,12 @@ def gather(collection: Collection, scope: Scope, now: float, limits: Limits) -> 
     # Steps begun today are finished, even two siblings', as after a morning in Anki.
     under_way = [card for card in due.under_way() if card not in missed]
     by_note = collection.settings.bury_siblings
-    taken = {card.note_id if by_note else card.id for card in missed + under_way}
+    taken = {card.family if by_note else card.id for card in missed + under_way}
 
     def take(cards: Iterable[Waiting], limit: int | None = None) -> list[Waiting]:
         def is_first(card: Waiting) -> bool:
             before = len(taken)
-            taken.add(card.note_id if by_note else card.id)
+            taken.add(card.family if by_note else card.id)
             return len(taken) > before
 
         return list(islice(filter(is_first, cards), None if limit is None else max(limit, 0)))

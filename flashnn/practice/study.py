@@ -103,7 +103,7 @@ class Study(Session):
         self._finish(operation, now)
         if outcome.due_day <= today and self._queue:
             self._queue.remove(shown.stored.id)
-            waiting = Waiting(shown.stored.id, shown.stored.note_id, outcome.phase, outcome.due_at)
+            waiting = Waiting(shown.stored.id, shown.stored.family, outcome.phase, outcome.due_at)
             self._queue.steps.append(waiting)
         lapsed = rating is Rating.AGAIN and before.phase == Phase.REVIEW
         if lapsed and before.lapses + 1 >= self.collection.settings.leech_lapses:

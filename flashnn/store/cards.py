@@ -25,7 +25,7 @@ lazy from flashnn.store.schema import (
 
 def _select(condition: ColumnElement[bool]) -> Statement:
     place = (cards.c.id, cards.c.note_id, notes.c.uid, cards.c.slot, decks.c.key, decks.c.topic)
-    text = (cards.c.key, cards.c.line, notes.c.source, cards.c.kind, cards.c.gap)
+    text = (cards.c.key, cards.c.family, cards.c.line, notes.c.source, cards.c.kind, cards.c.gap)
     return (
         select(*place, *text, *cards.c[Progress._fields])
         .select_from(placed_cards)
@@ -67,6 +67,7 @@ class StoredCard(NamedTuple):
     card: Card
     progress: Progress
     key: int  # in the log
+    family: int  # shared with its siblings
 
 
 def deck_topics(db: sqlite3.Connection) -> dict[int, str]:
@@ -110,7 +111,7 @@ def keys_and_progress(db: sqlite3.Connection, ids: list[int]) -> dict[int, tuple
 
 
 def _stored(row: Any) -> StoredCard:
-    card_id, note_id, uid, slot, deck_key, topic, key, line, source, kind, gap = row[:11]
-    card, progress = Card(parse_note(source), Kind(kind), gap), Progress._make(row[11:])
-    place = (deck_key, topic, line)
-    return StoredCard(card_id, note_id, f"{uid:016x}-{slot}", *place, source, card, progress, key)
+    card_id, note_id, uid, slot, deck_key, topic, key, family, line, source, kind, gap = row[:12]
+    card, progress = Card(parse_note(source), Kind(kind), gap), Progress._make(row[12:])
+    place = (card_id, note_id, f"{uid:016x}-{slot}", deck_key, topic, line)
+    return StoredCard(*place, source, card, progress, key, family)

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from typing import NamedTuple
 
-lazy from sqlalchemy import ColumnElement, exists, func, select
+lazy from sqlalchemy import ColumnElement, func, select
 
 from flashnn.memory.progress import Phase
 from flashnn.store.cards import Scope, decks_in
@@ -27,7 +27,7 @@ DIFFICULT = 6  # of 10; with the default parameters, a first Again leaves a card
 
 class Waiting(NamedTuple):
     id: int
-    note_id: int
+    family: int
     phase: int
     due_at: int
 
@@ -56,10 +56,8 @@ def _in_phase(*phases: Phase) -> ColumnElement[bool]:
 
 def _waiting(*conditions: ColumnElement[bool]) -> Statement:
     sibling, today = cards.alias(), given("today")
-    sibling_seen = exists().where(
-        sibling.c.note_id == cards.c.note_id, unindexed(sibling.c.last_day) == today
-    )
-    apart = (given("apart") == 0) | (cards.c.last_day == today) | ~sibling_seen
+    seen = select(sibling.c.family).where(sibling.c.last_day == today)
+    apart = (given("apart") == 0) | (cards.c.last_day == today) | cards.c.family.not_in(seen)
     return select(*cards.c[Waiting._fields]).where(*conditions, is_available(), in_scope(), apart)
 
 

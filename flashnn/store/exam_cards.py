@@ -29,7 +29,7 @@ lazy from flashnn.store.schema import (
 
 class Answered(NamedTuple):
     deck_id: int
-    note_id: int
+    family: int
     phase_before: int
     duration: int
 
@@ -50,7 +50,7 @@ _NEW = Query(lambda: select(func.count()).where(cards.c.phase == 0, is_active, i
 _DECKS_OF = Query(lambda: select(cards.c.deck_id).where(cards.c.id.in_(among("ids"))))
 _ANSWERED = Query(
     lambda: (
-        select(cards.c.deck_id, cards.c.note_id, log.c.phase_before, log.c.duration)
+        select(cards.c.deck_id, cards.c.family, log.c.phase_before, log.c.duration)
         .where(is_todays_answer())
         .order_by(log.c.at)
     )

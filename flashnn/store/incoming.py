@@ -38,7 +38,6 @@ lazy from flashnn.store.schema import (
     is_held,
     is_present,
     log,
-    notes,
     scratch,
     shapes_progress,
     turn,
@@ -119,8 +118,8 @@ _LAST_OUTCOMES = Query(
     )
 )
 _SIBLINGS = Query(
-    lambda: select(*cards.c["note_id", "gap", "kind", "id", "key", "slot"], notes.c.uid).where(
-        cards.c.note_id.in_(among("ids")), is_present, notes.c.id == cards.c.note_id
+    lambda: select(*cards.c["note_id", "gap", "kind", "id", "key", "slot", "family"]).where(
+        cards.c.note_id.in_(among("ids")), is_present
     )
 )
 _KNOWN = Query(_known)
@@ -137,8 +136,8 @@ def receiving(db: sqlite3.Connection, path: Path) -> Iterator[None]:
 def siblings_in(db: sqlite3.Connection, note_ids: set[int]) -> dict[tuple[int, int], Sibling]:
     """By note id and `keys.sibling_number`."""
     return {
-        (note_id, gap or 1 + (kind == "reversed")): Sibling(card_id, key, key_of(uid, slot))
-        for note_id, gap, kind, card_id, key, slot, uid in _SIBLINGS(db, ids=note_ids)
+        (note_id, gap or 1 + (kind == "reversed")): Sibling(card_id, key, key_of(family, slot))
+        for note_id, gap, kind, card_id, key, slot, family in _SIBLINGS(db, ids=note_ids)
     }
 
 

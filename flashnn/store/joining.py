@@ -6,13 +6,13 @@ from typing import NamedTuple
 lazy from sqlalchemy import select
 
 from flashnn.cards.reader import parse_note
-from flashnn.cards.siblings import summary_from
+from flashnn.cards.siblings import label_of, summary_from
 from flashnn.memory.progress import Act
 from flashnn.store import log as logbook
 from flashnn.store.cards import keys_and_progress
 from flashnn.store.database import Database, transaction
 from flashnn.store.lineage import has_history, holders_of
-from flashnn.store.note_rows import add_gone_card
+from flashnn.store.note_rows import add_gone_card, readable_cards
 from flashnn.store.query import Query
 lazy from flashnn.store.schema import (
     card_keys,
@@ -37,7 +37,7 @@ class Orphan(NamedTuple):
 
 _ORPHANS = Query(
     lambda: (
-        select(cards.c.key, cards.c.label, notes.c.source, decks.c.topic, cards.c.reviews)
+        select(*cards.c["key", "reviews", "label", "gap", "kind"], notes.c.source, decks.c.topic)
         .select_from(placed_cards)
         .where(cards.c.present == 0, has_history())
     )
@@ -55,10 +55,12 @@ _JOINS = Query(
 
 
 def orphans(db: sqlite3.Connection) -> list[Orphan]:
-    return [
-        Orphan(key, summary_from(label, parse_note(source)), topic, reviews)
-        for key, label, source, topic, reviews in _ORPHANS(db)
-    ]
+    found = []
+    for key, reviews, label, gap, kind, source, topic in _ORPHANS(db):
+        own = (card for card in readable_cards(source) if card[1:] == (kind, gap))
+        label = label or next(map(label_of, own), "")
+        found.append(Orphan(key, summary_from(label, parse_note(source)), topic, reviews))
+    return found
 
 
 def joins_of(db: sqlite3.Connection, card_id: int) -> list[logbook.Row]:

@@ -66,6 +66,7 @@ class _Card(NamedTuple):
     gap: int
     deck_id: int
     line: int
+    family: int
     present: int = 1
     label: str = ""
 
@@ -78,10 +79,7 @@ _LAST_ID = Query(
     )
 )
 _UID_HOLDERS = Query(lambda: select(notes.c.uid, notes.c.id).where(notes.c.uid.in_(among("all"))))
-_KEY_HOLDERS = Query(
-    lambda: select(card_keys.c.key, card_keys.c.card_id).where(card_keys.c.key.in_(among("all")))
-)
-# A new note may take the key of a card that has left, since it has that card's very text.
+# The key of a card that has left is free: whichever card wants it has that card's id or very text.
 _KEY_KEEPERS = Query(
     lambda: (
         select(card_keys.c.key, cards.c.id)
@@ -112,11 +110,11 @@ def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> list[int]:
     uids = _free(db, _UID_HOLDERS, ids, [found.uid for found in appeared])
     _ADD_NOTE.each(db, zip(ids, uids, (found.source for found in appeared), strict=True))
     rows = [
-        _Card(next(card_ids), key_of(uid, card[0]), note_id, *card, deck_id, line)
+        _Card(next(card_ids), key_of(uid, card[0]), note_id, *card, deck_id, line, uid)
         for note_id, (deck_id, line, _, _, uid, slots) in zip(ids, appeared, strict=True)
         for card in slots
     ]
-    _ADD_CARD.each(db, _with_free_keys(db, _KEY_KEEPERS, rows))
+    _ADD_CARD.each(db, _with_free_keys(db, rows))
     _take_up_history(db, [row.id for row in rows], [])
     return [row.id for row in rows]
 
@@ -148,11 +146,11 @@ def rewrite_notes(
                 row = gone.pop(hidden)
             else:
                 slots.add(slot := next(free for free in count(slot) if free not in slots))
-                row = _Card(next(card_ids), key, stored.id, slot, kind, gap, 0, 0)
-            rows.append(_Card(row.id, key, stored.id, row.slot, kind, gap, *found[:2]))
+                row = _Card(next(card_ids), key, stored.id, slot, kind, gap, 0, 0, 0)
+            rows.append(_Card(row.id, key, stored.id, row.slot, kind, gap, *found[:2], found.uid))
         lost = set(range(len(before))) - set(pairs.values())
         dropped += [current[o]._replace(present=0, label=label_of(before[o])) for o in lost]
-    rows = _with_free_keys(db, _KEY_HOLDERS, rows)
+    rows = _with_free_keys(db, rows)
     _SAVE_NOTE.each(db, [(stored.id, found.source) for stored, found in followed])
     _HIDE(db, ids=list(siblings))
     _SAVE_CARD.each(db, dropped + [row for row in rows if row.id in old])
@@ -237,8 +235,8 @@ def _new_ids(db: sqlite3.Connection, table: str) -> count[int]:
     return count((_LAST_ID.value(db, table=table) or 0) + 1)
 
 
-def _with_free_keys(db: sqlite3.Connection, holders: Query, rows: list[_Card]) -> list[_Card]:
-    keys = _free(db, holders, [row.id for row in rows], [row.key for row in rows])
+def _with_free_keys(db: sqlite3.Connection, rows: list[_Card]) -> list[_Card]:
+    keys = _free(db, _KEY_KEEPERS, [row.id for row in rows], [row.key for row in rows])
     pairs = zip(rows, keys, strict=True)
     return [row if row.key == key else row._replace(key=key) for row, key in pairs]
 

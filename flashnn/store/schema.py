@@ -35,6 +35,7 @@ decks = Table(
     *_words("aliases", "problems", default="[]"),
     *_words("replaces", default="[]"),  # ids of built-in cards of which it has its own version
     Column("front_matter", Text),  # as it was last read, if it was sound
+    *_words("macros", default="{}"),  # the front matter's LaTeX macros
 )
 
 notes = Table(
@@ -52,6 +53,7 @@ cards = Table(
     Column("id", Integer, primary_key=True),
     *_whole("note_id", "slot"),  # the slot and the note's uid make the id that users see
     *_whole("key"),  # what new log entries call it; negative if it dates from release 0.1.0
+    *_whole("family"),  # shared by the cards that are siblings
     *_words("kind"),
     *_whole("gap", "deck_id", "line"),
     *_words("label"),  # see `cards/siblings.py`; empty while its note's text has the card

@@ -20,6 +20,10 @@ class NoteType(NamedTuple):
     is_cloze: bool
     fields: list[str]
     templates: dict[int, Template]
+    css: str = ""
+    latex_before: str = ""  # Anki puts these around each [latex] passage
+    latex_after: str = ""
+    changed_at: int = 0  # Unix seconds
 
 
 class Catalog(NamedTuple):
@@ -50,14 +54,20 @@ def _from_json(model: dict[str, Any]) -> NoteType:
         Template(*(str(t[key]) for key in ("name", "qfmt", "afmt"))) for t in model["tmpls"]
     )
     fields = [str(field["name"]) for field in model["flds"]]
-    return NoteType(str(model["name"]), model.get("type") == 1, fields, dict(enumerate(templates)))
+    texts = (str(model.get(key, "")) for key in ("css", "latexPre", "latexPost"))
+    kind = NoteType(str(model["name"]), model.get("type") == 1, fields, dict(enumerate(templates)))
+    return NoteType._make((*kind[:4], *texts, int(model.get("mod", 0))))
+
+
+def _from_message(name: str, config: bytes, changed_at: int) -> NoteType:
+    is_cloze = dict(protobuf.fields(config)).get(1) == 1
+    texts = (protobuf.text_field(config, number) for number in (3, 5, 6))
+    return NoteType._make((str(name), is_cloze, [], {}, *texts, int(changed_at)))
 
 
 def _from_tables(rows: Rows, created: int) -> Catalog:
-    types = {
-        key: NoteType(str(name), dict(protobuf.fields(config)).get(1) == 1, [], {})
-        for key, name, config in rows("notetypes", "id", "name", "config")
-    }
+    found = rows("notetypes", "id", "name", "config", "mtime_secs")
+    types = {key: _from_message(*rest) for key, *rest in found}
     for key, _, name in sorted(rows("fields", "ntid", "ord", "name")):
         if key in types:  # rows can outlive their note type
             types[key].fields.append(str(name))

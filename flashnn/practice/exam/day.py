@@ -163,9 +163,9 @@ class ExamDay:
 
 def _siblings_last(cards: Sequence[Waiting], answers: Sequence[Answered]) -> list[Waiting]:
     """There is no time to bury a note's other cards for a day, so they wait for the others."""
-    met = Counter(answer.note_id for answer in answers)
+    met = Counter(answer.family for answer in answers)
     turns = {}
     for card in cards:
-        turns[card] = met[card.note_id]
-        met[card.note_id] += 1
+        turns[card] = met[card.family]
+        met[card.family] += 1
     return sorted(cards, key=turns.__getitem__)
