@@ -54,7 +54,7 @@ def upgrade() -> None:
     db, progress = op.get_bind(), context.config.attributes["progress"]
     op.add_column("decks", sa.Column("front_matter", sa.Text))
     op.add_column("decks", sa.Column("macros", sa.Text, nullable=False, server_default="{}"))
-    for column in numbers("key family last_at"):
+    for column in numbers("key family last_at ease"):
         op.add_column("cards", column)
     op.create_index("cards_by_last_day", "cards", ["last_day"])
     keys = give_keys(db)
@@ -101,7 +101,8 @@ def move_log(db: sa.Connection, keys: dict[int, int], progress) -> None:
     log = op.create_table(
         "new_log",
         *primary("card at origin seq"),
-        *numbers(f"{DETAILS.removeprefix('at ')} lag operation target target_seq"),
+        *numbers(f"{DETAILS.removeprefix('at ')} marks ease amount"),
+        *numbers("lag operation target target_seq"),
         *texts("was"),
         sqlite_with_rowid=False,
     )
@@ -117,10 +118,25 @@ def move_log(db: sa.Connection, keys: dict[int, int], progress) -> None:
         key = keys.get(card_id) or old_key(card_id, old_id)
         lag = max(last_at.get(card_id, 0) + 1 - at, 0)
         rows.append(
-            (key, at, 0, old_id, day, *details, lag, operations.get(operation, 0), 0, 0, "")
+            (
+                key,
+                at,
+                0,
+                old_id,
+                day,
+                *details,
+                0,
+                0,
+                0,
+                lag,
+                operations.get(operation, 0),
+                0,
+                0,
+                "",
+            )
         )
         if undone:  # nobody noted when
-            rows.append((key, at, 0, -old_id, day, UNDO, *[0] * 11, old_id, ""))
+            rows.append((key, at, 0, -old_id, day, UNDO, *[0] * 14, old_id, ""))
         else:
             last_at[card_id] = at + lag
         if len(rows) >= 20_000 or done == len(entries):

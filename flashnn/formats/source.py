@@ -98,6 +98,12 @@ class Schedule(NamedTuple):
     changed_at: int = 0  # Unix milliseconds; 0 for `interval` days before it is due
     logged_as: int = 0  # its number in the source's review log
     logged_at: int = 0  # the Unix millisecond of its last row there
+    ease: int = 0  # in thousandths
+    reviews: int = 0
+    lapses: int = 0
+    stability: int = 0  # in thousandths of a day; 0 if its log tells
+    difficulty: int = 0  # written as an ease
+    sent_suspended_at: int = 0  # the Unix millisecond at which flashnn exported it suspended
 
 
 @dataclass

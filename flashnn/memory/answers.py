@@ -7,12 +7,12 @@ import numpy as np
 
 from flashnn.memory import fsrs
 from flashnn.memory.histories import Floats, Integers, batches, memories
-from flashnn.memory.progress import Act, Entry
+from flashnn.memory.progress import Act, Entry, Mark
 from flashnn.memory.replay import Entries, order_by_card
 
 
 class Answers(NamedTuple):
-    """In time order. A card starts a new `history` whenever it is reset."""
+    """In time order. A card starts a new `history` whenever its memory does."""
 
     history: Integers
     card_id: Integers
@@ -30,14 +30,17 @@ def answers_of(entries: Entries) -> Answers:
     history = card_id.copy()
     usable = (act == Act.ANSWER) & (rating >= fsrs.AGAIN) & (rating <= fsrs.EASY)
 
-    interrupted = np.flatnonzero(np.isin(card_id, card_id[act != Act.ANSWER]))
+    afresh = (act == Act.RESET) | (entry.marks & Mark.AFRESH.value > 0)
+    stated = (act == Act.MEMORY) | (entry.marks & Mark.STATED.value > 0)
+    interrupted = np.flatnonzero(np.isin(card_id, card_id[(act != Act.ANSWER) | afresh]))
     places = interrupted[order_by_card(card_id[interrupted])]
-    begins = (np.diff(card_id[places], prepend=-1) != 0) | (act[places] == Act.RESET)
+    begins = (np.diff(card_id[places], prepend=-1) != 0) | afresh[places]
     history[places] = card_id.max(initial=0) + np.cumsum(begins)
     guessed = (act[places] == Act.SCHEDULE) & (entry.interval[places] > 0)
     shaping = places[guessed | usable[places]]
     names, firsts = np.unique(history[shaping], return_index=True)
     usable &= ~np.isin(history, names[act[shaping[firsts]] == Act.SCHEDULE])
+    usable &= ~np.isin(history, history[stated])
     return Answers(history, card_id, entry.day, rating).take(usable)
 
 

@@ -88,13 +88,14 @@ def same_day_memory(
 def memory_from_interval(
     w: Parameters, interval_days: Values, ease: Values = 2.5
 ) -> tuple[Values, Values]:
-    """A memory for a card that has an SM-2 schedule but no log.
+    """A memory for a card that has a schedule but no log.
 
     The interval is taken to aim at 90% recall, and the difficulty is the one at which Good, when
-    due, would multiply it by `ease`.
+    due, would multiply it by `ease`. An ease from 0.1 to 1.1 is how Anki writes a difficulty.
     """
     stability = np.maximum(interval_days, MIN_STABILITY)
-    return _bounded(stability, 11 - (ease - 1) / _recall_gain(w, stability, RECALL_AT_STABILITY))
+    fitting = 11 - (ease - 1) / _recall_gain(w, stability, RECALL_AT_STABILITY)
+    return _bounded(stability, np.where(ease <= 1.1, 9 * (ease - 0.1) + 1, fitting))
 
 
 def _fading(w: Parameters, recall: Values) -> Values:

@@ -7,7 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashnn.memory import fsrs
-from flashnn.memory.progress import Act, Entry, Outcome, Phase, Progress, Rating
+from flashnn.memory.progress import (
+    LAST_DIFFICULTY_EASE,
+    USUAL_EASE,
+    Act,
+    Entry,
+    Mark,
+    Outcome,
+    Phase,
+    Progress,
+    Rating,
+)
 
 # A row for each field of Entry or Progress, and a column for each entry or card.
 Entries = NDArray[np.integer] | Sequence[NDArray[np.integer]]
@@ -23,6 +33,7 @@ def advance(w: Sequence[float], states: States, entries: Entries) -> None:
 
     if answered.any():
         at = slice(None) if answered.all() else answered
+        card.stability[entry.marks & Mark.AFRESH.value > 0] = 0
         elapsed = np.maximum(entry.day[at] - card.last_day[at], 0)  # a clock can be set back
         card.stability[at], card.difficulty[at] = fsrs.next_memory(
             w, card.stability[at], card.difficulty[at], elapsed, entry.rating[at]
@@ -33,14 +44,26 @@ def advance(w: Sequence[float], states: States, entries: Entries) -> None:
             at
         ]
 
+    def estimate(at: Any, stability: Any) -> None:
+        ease = np.where(entry.ease[at], entry.ease[at], USUAL_EASE) / 1000
+        card.stability[at], card.difficulty[at] = fsrs.memory_from_interval(w, stability, ease)
+
+    if (at := entry.marks & Mark.STATED.value > 0).any():
+        estimate(at, np.maximum(entry.interval[at], 1))
     if (at := scheduled & (card.stability == 0) & (entry.interval > 0)).any():
-        card.stability[at], card.difficulty[at] = fsrs.memory_from_interval(w, entry.interval[at])
+        estimate(at, entry.interval[at])
         card.last_day[at] = (entry.due_day - entry.interval)[at]
+    if (at := entry.act == Act.MEMORY).any():
+        estimate(at, entry.amount[at] / 1000)
+        card.last_day[at] = entry.day[at]
+    for count, act in ((card.reviews, Act.REVIEWS), (card.lapses, Act.LAPSES)):
+        np.maximum(count, entry.amount, out=count, where=entry.act == act)
+    np.copyto(card.ease, entry.ease, where=entry.ease > LAST_DIFFICULTY_EASE)
 
     moved = answered | scheduled | reset
     for name in Outcome._fields:
         np.copyto(getattr(card, name), getattr(entry, name), where=moved)
-    for forgotten in (card.stability, card.difficulty, card.lapses, card.last_day):
+    for forgotten in (card.stability, card.difficulty, card.lapses, card.last_day, card.ease):
         forgotten[reset] = 0
     card.last_at[:] = entry.at
     card.missed[moved] = 0

@@ -71,6 +71,11 @@ def fitting_intervals(w: fsrs.Parameters, stability: float, settings: Settings) 
     return _fuzz_range(ideal, 1, settings.maximum_interval)
 
 
+def step_among(count: int, step: int) -> int:
+    """A negative step counts from the end. The steps may have been shortened since."""
+    return max(min(step + count * (step < 0), count - 1), 0)
+
+
 def _next_steps(card: Progress, waits: Sequence[int]) -> dict[Rating, tuple[int, int]]:
     """The step, and its wait in seconds, for each rating that leaves the card on a step."""
     if not waits:
@@ -78,7 +83,7 @@ def _next_steps(card: Progress, waits: Sequence[int]) -> dict[Rating, tuple[int,
     steps = {Rating.AGAIN: (0, waits[0])}
     if card.phase == Phase.REVIEW:
         return steps
-    step = min(card.step, len(waits) - 1)  # the steps may have been shortened since
+    step = step_among(len(waits), card.step)
     hard_wait = waits[step] if step else _first_hard_wait(waits)
     if step + 1 < len(waits):
         steps[Rating.GOOD] = (step + 1, waits[step + 1])

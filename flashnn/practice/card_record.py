@@ -22,6 +22,9 @@ _ACT_NAMES = {
     Act.RESET: "Reset",
     Act.SCHEDULE: "Rescheduled",
     Act.MISS: "Missed in a quiz",
+    Act.MEMORY: "Memory imported",
+    Act.REVIEWS: "Answer count imported",
+    Act.LAPSES: "Lapse count imported",
 }
 
 

@@ -38,23 +38,26 @@ def _name(number: ColumnElement[int], kind: type[IntEnum]) -> ColumnElement[str]
 
 
 def _entries() -> Statement:
-    entry = _object(
-        id=_entry_id(log.c.origin, log.c.seq),
-        card=_card_id(),
-        at=log.c.at,
-        day=_date(log.c.day),
-        act=_name(log.c.act, Act),
-        rating=func.nullif(log.c.rating, 0),
-        duration=log.c.duration,
-        phase_before=_name(log.c.phase_before, Phase),
-        phase=_name(log.c.phase, Phase),
-        step=log.c.step,
-        due_day=_date(log.c.due_day),
-        due_at=func.nullif(log.c.due_at, 0),
-        interval=log.c.interval,
-        undone=func.json(case((stands, "false"), else_="true")),
-        undoes=case((log.c.act == Act.UNDO, _entry_id(log.c.target, log.c.target_seq))),
-    )
+    fields = {
+        "id": _entry_id(log.c.origin, log.c.seq),
+        "card": _card_id(),
+        "at": log.c.at,
+        "day": _date(log.c.day),
+        "act": _name(log.c.act, Act),
+        "rating": func.nullif(log.c.rating, 0),
+        "duration": log.c.duration,
+        "phase_before": _name(log.c.phase_before, Phase),
+        "phase": _name(log.c.phase, Phase),
+        "step": log.c.step,
+        "due_day": _date(log.c.due_day),
+        "due_at": func.nullif(log.c.due_at, 0),
+        "interval": log.c.interval,
+        "undone": func.json(case((stands, "false"), else_="true")),
+        "undoes": case((log.c.act == Act.UNDO, _entry_id(log.c.target, log.c.target_seq))),
+    }
+    extras = {name: log.c[name] for name in ("marks", "ease", "amount")}
+    has_extras = log.c.marks + log.c.ease + log.c.amount > 0  # only imported entries do
+    entry = case((has_extras, _object(**fields, **extras)), else_=_object(**fields))
     named = (
         log.outerjoin(card_keys, card_keys.c.key == log.c.card)
         .outerjoin(cards, cards.c.id == card_keys.c.card_id)

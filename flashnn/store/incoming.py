@@ -23,9 +23,8 @@ lazy from sqlalchemy import (
 lazy from sqlalchemy.schema import CreateTable
 
 from flashnn.cards.keys import key_of
-from flashnn.memory.progress import Act, Outcome
+from flashnn.memory.progress import LAST_DIFFICULTY_EASE, MAX_EASE, Act, Outcome, Phase, Rating
 from flashnn.store.database import attached
-from flashnn.store.log import count_answers
 from flashnn.store.query import Query, Statement
 lazy from flashnn.store.schema import (
     among,
@@ -59,13 +58,25 @@ class Known(NamedTuple):
     own_at: int = 0  # the user's latest act in flashnn
     imported_at: int = 0
     imported_answer_at: int = 0
-    own_suspension: int = 0
+    own_switch_at: int = 0  # a switch suspends or unsuspends
+    imported_suspend_at: int = 0
+    imported_unsuspend_at: int = 0
+
+
+class News(NamedTuple):
+    """What a card's new entries come to."""
+
+    answers: int = 0
+    lapses: int = 0
+    resets: int = 0
+    ease: int = 0  # the last factor among them
 
 
 class Added(NamedTuple):
     answers: int = 0
     repeats: int = 0  # answers that were here already
     outcomes: Mapping[int, tuple[int, ...]] = {}  # where the source's last row put each card
+    news: Mapping[int, News] = {}
 
 
 def _drop_repeats() -> ClauseElement:
@@ -91,14 +102,37 @@ def _merge() -> Insert:
     )
 
 
+def _news() -> Statement:
+    row = incoming.c
+    is_reset = row.act == Act.RESET
+    is_lapse = (row.rating == Rating.AGAIN) & (row.phase_before == Phase.REVIEW)
+    # With the time in its high bits, the greatest is the last. A reset has the ease 0.
+    last_ease = func.max(row.at * (MAX_EASE + 1) + row.ease).filter(
+        (row.ease > LAST_DIFFICULTY_EASE) | is_reset
+    )
+    counts = (func.count().filter(kind) for kind in (~is_reset, is_lapse, is_reset))
+    return (
+        select(arrivals.c.card_id, *counts, func.coalesce(last_ease % (MAX_EASE + 1), 0))
+        .where(row.source == given("source"), row.card == unindexed(arrivals.c.card))
+        .group_by(arrivals.c.key)
+    )
+
+
 def _known() -> Statement:
     own, imported = log.c.operation > 0, log.c.operation == 0
     # An undo is an act too, but one that is dated in the future was made under a wrong clock.
     counts = shapes_progress | ((log.c.act == Act.UNDO) & (log.c.at <= given("now")))
-    latest = (own, imported, imported & (log.c.act == Act.ANSWER))
+    act = log.c.act
+    latest = (
+        own,
+        imported,
+        imported & (act == Act.ANSWER),
+        own & act.in_((Act.SUSPEND, Act.UNSUSPEND)),
+        imported & (act == Act.SUSPEND),
+        imported & (act == Act.UNSUSPEND),
+    )
     return (
         select(card_keys.c.card_id, *(func.max(case((kind, turn), else_=0)) for kind in latest))
-        .add_columns(func.max(own & (log.c.act == Act.SUSPEND)))
         .where(card_keys.c.card_id.in_(among("ids")), is_held, counts)
         .group_by(card_keys.c.card_id)
     )
@@ -112,6 +146,7 @@ _CLEAR = Query(lambda: delete(arrivals))
 _ARRIVE = Query(lambda: insert_rows(arrivals, "card", "logged_at", "card_id", "key", "origin"))
 _DROP_REPEATS = Query(_drop_repeats)
 _MERGE = Query(_merge)
+_NEWS = Query(_news)
 _LAST_OUTCOMES = Query(
     lambda: select(arrivals.c.card_id, *log.c[Outcome._fields]).where(
         log.c.card == unindexed(arrivals.c.key), log.c.at == arrivals.c.logged_at
@@ -149,7 +184,9 @@ def add_sent(db: sqlite3.Connection, source: int, found: list[tuple[int, int, Si
     """`found` has each card's number in the source, and the time of its last row there."""
     _CLEAR(db)
     _ARRIVE.each(db, sorted(((*theirs, *card) for *theirs, card in found), key=itemgetter(3)))
-    repeats, before = _DROP_REPEATS.column(db, source=source), count_answers(db)
+    repeats = _DROP_REPEATS.column(db, source=source)
+    news = {row[0]: News._make(row[1:]) for row in _NEWS(db, source=source)}
     _MERGE(db, source=source)
     outcomes = {row[0]: row[1:] for row in _LAST_OUTCOMES(db)}
-    return Added(count_answers(db) - before, repeats.count(Act.ANSWER), outcomes)
+    answers = sum(card.answers for card in news.values())
+    return Added(answers, repeats.count(Act.ANSWER), outcomes, news)

@@ -52,6 +52,9 @@ class Row(NamedTuple):
     due_day: int = 0
     due_at: int = 0
     interval: int = 0
+    marks: int = 0
+    ease: int = 0
+    amount: int = 0
     lag: int = 0  # added to `at`, it puts the entry after the card's others if a clock was wrong
     operation: int = 0  # shared by the entries that one undo takes back; 0 if imported
     target: int = 0  # for CONTINUE the earlier key, and for UNDO the origin of the entry undone

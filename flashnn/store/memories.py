@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from flashnn.memory.answers import Answers, answers_of
-from flashnn.memory.progress import Act, Entry, Progress
+from flashnn.memory.progress import Act, Entry, Mark, Progress
 from flashnn.memory.replay import replay
 from flashnn.store.arrays import arrays_of
 from flashnn.store.cards import EVERYTHING, Scope
@@ -27,16 +27,22 @@ lazy from flashnn.store.schema import (
     update_rows,
 )
 
-# The fields by which each kind of entry shapes a memory.
-_SHAPING = {Act.ANSWER: ("day", "rating"), Act.RESET: (), Act.SCHEDULE: ("due_day", "interval")}
+# The fields by which entries shape a memory. Nearly all are plain answers, which need only two.
+_SHAPING = {
+    True: ("day", "rating"),
+    False: ("day", "rating", "act", "due_day", "interval", "marks", "ease", "amount"),
+}
 
 
-def _entries(act: Act) -> Statement:
-    columns = as_lists(turn, card_keys.c.card_id, *(log.c[name] for name in _SHAPING[act]))
-    return columns.where(is_held, holder_in_scope(), log.c.act == act, stands)
+def _entries(plain: bool) -> Statement:
+    is_plain = (log.c.act == Act.ANSWER) & (log.c.marks <= Mark.FILTERED.value)
+    shapes = log.c.act.in_((Act.ANSWER, Act.RESET, Act.SCHEDULE, Act.MEMORY))
+    columns = as_lists(turn, card_keys.c.card_id, *log.c[_SHAPING[plain]])
+    chosen = is_plain if plain else ~is_plain & shapes
+    return columns.where(is_held, holder_in_scope(), chosen, stands)
 
 
-_ENTRIES = {act: Query(_entries, act) for act in _SHAPING}
+_ENTRIES = {plain: Query(_entries, plain) for plain in _SHAPING}
 _SAVE = Query(lambda: update_rows(cards, "stability", "difficulty"))
 
 
@@ -62,15 +68,14 @@ class MemoryLog(NamedTuple):
 def read_memory_log(db: sqlite3.Connection, scope: Scope = EVERYTHING) -> MemoryLog:
     version = outside_changes(db)
     with snapshot(db):
-        kinds = {act: arrays_of(query(db, **scope._asdict())) for act, query in _ENTRIES.items()}
+        kinds = {key: arrays_of(query(db, **scope._asdict())) for key, query in _ENTRIES.items()}
         w = parameters(db)
     turns = np.concatenate([columns.pop(0) for columns in kinds.values()])
     places = np.argsort(np.argsort(turns, kind="stable"))  # of each entry, in the merged order
     entries = np.zeros((len(Entry._fields), len(places)), np.int32)
-    for act, columns in kinds.items():
+    for plain, columns in kinds.items():
         own, places = np.split(places, [len(columns[0])])
-        entries[Entry._fields.index("act"), own] = act
-        for name, values in zip(("card_id", *_SHAPING[act]), columns, strict=True):
+        for name, values in zip(("card_id", *_SHAPING[plain]), columns, strict=True):
             entries[Entry._fields.index(name), own] = values
     return MemoryLog(entries, w, version)
 

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 import numpy as np
-lazy from sqlalchemy import func, select
+lazy from sqlalchemy import case, func, select
 
 from flashnn.memory.progress import Act, Entry, Progress
 from flashnn.store.arrays import arrays_of
@@ -33,9 +33,13 @@ class Outgoing(NamedTuple):
     progress: Progress
 
 
-_FIELDS = ("at", "day", "act", "rating", "duration", "phase_before", "due_day", "due_at")
+_FIELDS = ("at", "day", "act", "rating", "duration", "phase_before", "due_day", "due_at", "marks")
 _ENTRIES = Query(
-    lambda: as_lists(card_keys.c.card_id, *log.c[_FIELDS]).where(
+    lambda: as_lists(
+        card_keys.c.card_id,
+        *log.c[_FIELDS],
+        case((log.c.operation > 0, cards.c.ease), else_=log.c.ease),  # ours have none of their own
+    ).where(
         log.c.act.in_((Act.ANSWER, Act.RESET)),
         stands,
         is_held,
@@ -76,5 +80,5 @@ def answers_and_resets(db: sqlite3.Connection, deck_ids: list[int]) -> Any:
     """In time order, as an Entry of arrays. It has no `phase`, `step` or `interval`."""
     columns = arrays_of(_ENTRIES(db, decks=deck_ids))
     order = np.argsort(columns[1], kind="stable")
-    fields: Any = {name: columns.pop(0)[order] for name in ("card_id", *_FIELDS)}
+    fields: Any = {name: columns.pop(0)[order] for name in ("card_id", *_FIELDS, "ease")}
     return Entry(**fields)

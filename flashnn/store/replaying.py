@@ -26,8 +26,9 @@ lazy from flashnn.store.schema import (
 
 CARDS_AT_ONCE = 10_000  # which keeps memory low
 
+_READ = tuple(name for name in Entry._fields[2:] if name != "duration")  # a replay needs none
 _ENTRIES = Query(
-    lambda: as_lists(card_keys.c.card_id, turn, *log.c[Entry._fields[2:]]).where(
+    lambda: as_lists(card_keys.c.card_id, turn, *log.c[_READ]).where(
         card_keys.c.card_id.in_(among("ids")), is_held, shapes_progress
     )
 )
@@ -42,6 +43,7 @@ def rebuild(db: sqlite3.Connection, card_ids: list[int] | None = None) -> None:
         for start in range(0, len(card_ids), CARDS_AT_ONCE):
             chosen = card_ids[start : start + CARDS_AT_ONCE]
             entries = arrays_of(_ENTRIES(db, ids=chosen))
+            entries.insert(Entry._fields.index("duration"), np.zeros_like(entries[0]))
             order = np.lexsort((entries[1], entries[0]))
             replayed, progress = replay(parameters(db), [field[order] for field in entries])
             states = np.zeros((len(Progress._fields), len(chosen)))

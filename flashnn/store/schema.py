@@ -63,6 +63,7 @@ cards = Table(
     Column("stability", Float, nullable=False, server_default=sa.text("0")),
     Column("difficulty", Float, nullable=False, server_default=sa.text("0")),
     *_whole("reviews", "lapses", "last_day", "suspended", "buried_on", "missed", "last_at"),
+    *_whole("ease"),
     Index("cards_by_note", "note_id", "slot", unique=True),
     Index("cards_by_deck", "deck_id", "phase", "line"),
     Index(
@@ -91,7 +92,7 @@ log = Table(
     metadata,
     *(Column(name, Integer, primary_key=True) for name in ("card", "at", "origin", "seq")),
     *_whole("day", "act", "rating", "duration", "phase_before"),
-    *_whole("phase", "step", "due_day", "due_at", "interval"),
+    *_whole("phase", "step", "due_day", "due_at", "interval", "marks", "ease", "amount"),
     *_whole("lag", "operation", "target", "target_seq"),
     *_words("was"),
     Index("log_by_operation", "operation", "act", sqlite_where=sa.text("operation > 0")),
@@ -140,7 +141,7 @@ incoming = Table(
     scratch,
     *(Column(name, Integer, primary_key=True) for name in ("source", "card", "at", "seq")),
     *_whole("day", "act", "rating", "duration", "phase_before"),
-    *_whole("phase", "due_day", "due_at", "interval"),
+    *_whole("phase", "due_day", "due_at", "interval", "marks", "ease"),
     sqlite_with_rowid=False,
 )
 arrivals = Table(
@@ -166,7 +167,7 @@ stands = ~sa.exists().where(
     _undo.c.act == Act.UNDO, _undo.c.target == log.c.origin, _undo.c.target_seq == log.c.seq
 )
 is_answer = (log.c.act == Act.ANSWER) & stands
-shapes_progress = (log.c.act < Act.UNDO) & stands
+shapes_progress = ~log.c.act.between(Act.UNDO, Act.CONTINUE) & stands
 turn = log.c.at + log.c.lag  # a card's entries are replayed in this order
 
 

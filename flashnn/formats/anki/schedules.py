@@ -26,6 +26,7 @@ class AnkiCard(NamedTuple):
     home_due: int  # these two are set while it is in a filtered deck
     home_deck: int
     logged_at: int
+    carried: tuple[int, ...]  # the last fields of `Schedule`
 
     @property
     def deck(self) -> int:
@@ -65,10 +66,11 @@ class Calendar:
             due_day,
             min(max(interval, 0), MAX_INTERVAL),
             phase,
-            phase == Phase.LEARNING and card.steps_left % 1000 == 1,
+            -(card.steps_left % 1000) if phase in (Phase.LEARNING, Phase.RELEARNING) else 0,
             due_at,
             card.queue == SUSPENDED,
             min(max(card.changed_at, 0), LAST_TIME) * 1000,
             card.id,
             card.logged_at,
+            *card.carried,
         )

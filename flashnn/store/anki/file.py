@@ -7,34 +7,44 @@ from operator import methodcaller
 from pathlib import Path
 from typing import Any
 
-lazy from sqlalchemy import Integer, Text, cast, column, func, select, table
+lazy from sqlalchemy import ColumnElement, Integer, Text, case, cast, column, func, select, table
 lazy from sqlalchemy.schema import CreateIndex, CreateTable
 
-from flashnn.memory.progress import LAST_TIME
+from flashnn.memory.progress import LAST_TIME, MAX_COUNT, MAX_EASE, MAX_INTERVAL
+from flashnn.store.anki.kinds import MANUAL, is_landmark, one_row, within
 from flashnn.store.database import CACHE_KIBIBYTES
 from flashnn.store.query import Query, Statement
 lazy from flashnn.store.anki.tables import cards, metadata, notes, revlog, revlog_by_card
 lazy from flashnn.store.schema import insert_rows
 
 
+def _in_json(text: ColumnElement[Any], key: str) -> ColumnElement[Any]:
+    text = cast(text, Text)
+    return case((func.json_valid(text) == 1, func.json_extract(text, f"$.{key}")))
+
+
 def _cards() -> Statement:
-    names = (
-        "id",
-        "nid",
-        "ord",
-        "did",
-        "type",
-        "queue",
-        "due",
-        "ivl",
-        "left",
-        "mod",
-        "odue",
-        "odid",
-    )
+    names = ("id", "nid", "ord", "did", "type", "queue", "due", "ivl", "left", "mod")
     logged = select(func.max(revlog.c.id)).where(revlog.c.cid == cards.c.id)
     last_at = logged.where(revlog.c.id < LAST_TIME * 1000).scalar_subquery()
-    return select(*(func.coalesce(cast(each, Integer), 0) for each in (*cards.c[names], last_at)))
+    landmark = one_row(revlog, cards.c.id, revlog.c.type).where(is_landmark(revlog))
+    log_tells = landmark.order_by(revlog.c.id.desc()).scalar_subquery() != MANUAL
+    stability, difficulty = (_in_json(cards.c.data, key) for key in "sd")
+    days = case((log_tells, 0), (stability > 0, stability), (last_at > 0, cards.c.ivl))
+    # These are the last fields of `formats.source.Schedule`.
+    carried = (
+        within(cards.c.factor, MAX_EASE),
+        within(cards.c.reps, MAX_COUNT),
+        within(cards.c.lapses, MAX_COUNT),
+        within(func.round(days * 1000), MAX_INTERVAL * 1000),
+        within(func.round((difficulty - 1) * 1000 / 9 + 100), MAX_EASE),
+        within(_in_json(_in_json(cards.c.data, "cd"), "flashnn"), LAST_TIME * 1000),
+    )
+    whole = (
+        func.coalesce(cast(each, Integer), 0)
+        for each in (*cards.c[*names, "odue", "odid"], last_at)
+    )
+    return select(*whole, *carried)
 
 
 _CARDS = Query(_cards)
@@ -58,7 +68,7 @@ class AnkiFile(sqlite3.Connection):
 
     def cards(self) -> Iterator[Any]:
         """As `formats.anki.schedules.AnkiCard`."""
-        return _CARDS(self)
+        return ((*row[:13], row[13:]) for row in _CARDS(self))
 
     def notes(self) -> Iterator[Any]:
         """As `formats.anki.notes.NoteRow`."""

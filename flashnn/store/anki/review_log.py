@@ -5,9 +5,9 @@ from typing import Any
 
 lazy from sqlalchemy import (
     ColumnElement,
-    FromClause,
     Insert,
     Integer,
+    Update,
     case,
     cast,
     delete,
@@ -15,67 +15,66 @@ lazy from sqlalchemy import (
     insert,
     literal,
     select,
+    tuple_,
     union_all,
+    update,
 )
 
 from flashnn.memory.days import day_start, study_day
-from flashnn.memory.progress import LAST_TIME, MAX_DURATION, MAX_INTERVAL, MAX_WAIT, Act, Phase
+from flashnn.memory.progress import (
+    LAST_TIME,
+    MAX_DURATION,
+    MAX_EASE,
+    MAX_INTERVAL,
+    MAX_WAIT,
+    Act,
+    Mark,
+    Phase,
+)
 from flashnn.store.anki.file import opened
+from flashnn.store.anki.kinds import (
+    DAY,
+    FILTERED,
+    LEARN,
+    MANUAL,
+    RELEARN,
+    REVIEW,
+    Whole,
+    is_answer,
+    is_dated,
+    is_landmark,
+    is_reset,
+    one_row,
+    within,
+)
 from flashnn.store.incoming import receiving
 from flashnn.store.query import Query, Statement
 lazy from flashnn.store.anki.tables import cards, revlog
 lazy from flashnn.store.schema import given, incoming, insert_rows, study_days, unindexed
 
-LEARN, REVIEW, RELEARN, FILTERED, MANUAL = range(5)  # the kinds of row
-USUAL_GROWTH = 2.5  # of an interval at a review
-_DAY = 86_400_000  # milliseconds
-
-type Whole = ColumnElement[int]
+_NO_ROW = -1
 
 
-def _is_answer(row: FromClause) -> ColumnElement[bool]:
-    # A filtered deck that does not reschedule leaves rows that Anki's FSRS ignores too.
-    counts = row.c.type.between(LEARN, RELEARN) | ((row.c.type == FILTERED) & (row.c.factor != 0))
-    return row.c.ease.between(1, 4) & counts
-
-
-def _is_reset(row: FromClause) -> ColumnElement[bool]:
-    return (row.c.type == MANUAL) & (row.c.factor == 0)
-
-
-def _is_dated(row: FromClause) -> ColumnElement[bool]:
-    return unindexed(row.c.id).between(7 * _DAY, LAST_TIME * 1000)
-
-
-def _usable(row: FromClause, card: Whole, *columns: Whole) -> Statement:
-    """One of a card's answers and resets."""
-    is_usable = (_is_answer(row) | _is_reset(row)) & _is_dated(row)
-    return select(*columns).where(row.c.cid == card, is_usable).limit(1)
-
-
-def _kind_before() -> Whole:
-    """The kind of the card's previous row, or MANUAL if it has none."""
+def _kind_beside(later: bool = False) -> Whole:
+    """The kind of the card's previous row, or of its next."""
     row = revlog.alias()
-    earlier = _usable(row, revlog.c.cid, row.c.type).where(row.c.id < revlog.c.id)
-    return func.coalesce(earlier.order_by(row.c.id.desc()).scalar_subquery(), MANUAL)
+    kind = one_row(row, revlog.c.cid, row.c.type)
+    if later:
+        kind = kind.where(row.c.id > revlog.c.id).order_by(row.c.id)
+    else:
+        kind = kind.where(row.c.id < revlog.c.id).order_by(row.c.id.desc())
+    return func.coalesce(kind.scalar_subquery(), _NO_ROW)
 
 
 def _was_in_review() -> ColumnElement[bool]:
     return (revlog.c.type == REVIEW) | ((revlog.c.type == FILTERED) & (revlog.c.lastIvl > 0))
 
 
-def _within(value: Whole, most: int) -> Whole:
-    return func.min(func.max(func.coalesce(cast(value, Integer), 0), 0), most)
-
-
-def _entries(
-    condition: ColumnElement[bool], act: Act, early: bool = False, **fields: Any
-) -> Insert:
-    """An entry for each such row. One that the row only implies comes just before it."""
+def _entries(condition: ColumnElement[bool], act: Act, **fields: Any) -> Insert:
+    """An entry for each such row."""
     at = revlog.c.id
-    fields |= {"at": at - 1, "seq": -at} if early else {"at": at, "seq": at}
-    fields |= {"source": given("source"), "card": revlog.c.cid, "act": literal(act.value)}
-    fields.setdefault("day", study_days.c.day)
+    fields |= {"source": given("source"), "card": revlog.c.cid, "at": at, "seq": at}
+    fields |= {"act": literal(act.value), "day": study_days.c.day}
     rows = select(*fields.values()).where(at >= study_days.c.start, at < study_days.c.end)
     in_order = rows.where(condition).order_by(unindexed(revlog.c.cid), unindexed(at))
     return insert(incoming).prefix_with("OR IGNORE").from_select(list(fields), in_order)
@@ -86,18 +85,18 @@ def _answers() -> Insert:
     # The first scheduler had no Hard while learning, so its 2 and 3 were Good and Easy.
     lacked_hard = (given("first_scheduler") == 1) & kind.in_((LEARN, RELEARN)) & ease.in_((2, 3))
     relearns = _was_in_review() | (kind == RELEARN)
-    due_at = func.min(revlog.c.id // 1000 + _within(-wait, MAX_WAIT), LAST_TIME)
-    days_later = (due_at * 1000 - study_days.c.end + _DAY) // _DAY
+    due_at = func.min(revlog.c.id // 1000 + within(-wait, MAX_WAIT), LAST_TIME)
+    days_later = (due_at * 1000 - study_days.c.end + DAY) // DAY
     return _entries(
-        _is_answer(revlog),
+        is_answer(revlog),
         Act.ANSWER,
         rating=case((lacked_hard, ease + 1), else_=cast(ease, Integer)),
-        duration=_within(revlog.c.time, MAX_DURATION),
+        duration=within(revlog.c.time, MAX_DURATION),
         phase_before=case(
             (_was_in_review(), Phase.REVIEW.value),
             (kind == RELEARN, Phase.RELEARNING.value),
-            (_kind_before().in_((LEARN, FILTERED)), Phase.LEARNING.value),
-            ((kind == FILTERED) & (_kind_before() != MANUAL), Phase.LEARNING.value),
+            (_kind_beside().in_((LEARN, FILTERED)), Phase.LEARNING.value),
+            ((kind == FILTERED) & _kind_beside().in_((REVIEW, RELEARN)), Phase.LEARNING.value),
             else_=Phase.NEW.value,
         ),
         phase=case(
@@ -105,51 +104,53 @@ def _answers() -> Insert:
             (relearns, Phase.RELEARNING.value),
             else_=Phase.LEARNING.value,
         ),
-        due_day=study_days.c.day + case((wait > 0, _within(wait, MAX_INTERVAL)), else_=days_later),
+        due_day=study_days.c.day + case((wait > 0, within(wait, MAX_INTERVAL)), else_=days_later),
         due_at=case((wait > 0, 0), else_=due_at),
-        interval=_within(wait, MAX_INTERVAL),
+        interval=within(wait, MAX_INTERVAL),
+        marks=case(
+            (kind == FILTERED, Mark.FILTERED.value),
+            ((kind == LEARN) & _kind_beside().not_in((LEARN, _NO_ROW)), Mark.AFRESH.value),
+            else_=0,
+        ),
+        ease=within(revlog.c.factor, MAX_EASE),
     )
 
 
-def _unlogged_resets() -> Insert:
-    """A card that is back in learning was reset."""
-    is_back = _is_answer(revlog) & (revlog.c.type == LEARN) & _kind_before().in_((REVIEW, RELEARN))
-    return _entries(is_back, Act.RESET, early=True)
+def _resets() -> Insert:
+    """Any manual row that sent its card back to learning was one, whatever its factor."""
+    sent_back = (revlog.c.type >= MANUAL) & (_kind_beside(later=True) == LEARN)
+    return _entries(is_reset(revlog) | sent_back, Act.RESET)
 
 
-def _unlogged_memories() -> Insert:
-    """A card whose log begins with a review had a memory, which its interval tells of."""
+def _mark_stated() -> Update:
+    """Where a log begins after learning, its first interval of a day or more tells of a memory."""
     row, reset = revlog.alias(), revlog.alias()
 
     def first_after(card: Whole, at: Whole) -> Statement:
-        first = _usable(row, card, row.c.id).where(row.c.id > at).order_by(row.c.id)
-        return select(first.scalar_subquery())
+        first = one_row(row, card, row.c.id).where(row.c.id > at, is_landmark(row))
+        return select(first.order_by(row.c.id).scalar_subquery())
 
     firsts = union_all(
         first_after(cards.c.id, literal(0)).select_from(cards),
-        first_after(reset.c.cid, reset.c.id).where(_is_reset(reset)),
+        first_after(reset.c.cid, reset.c.id).where(is_reset(reset)),
     )
-    stated = case((revlog.c.lastIvl > 0, revlog.c.lastIvl), else_=revlog.c.ivl / USUAL_GROWTH)
-    interval = _within(stated, MAX_INTERVAL)
-    begins = _was_in_review() & unindexed(revlog.c.id).in_(firsts) & (interval > 0)
-    outcome = {
-        "phase": literal(Phase.REVIEW.value),
-        "due_day": study_days.c.day,
-        "interval": interval,
-    }
-    return _entries(begins, Act.SCHEDULE, early=True, **outcome)
+    stated = select(given("source"), revlog.c.cid, revlog.c.id).where(
+        revlog.c.id.in_(firsts), revlog.c.type.between(REVIEW, FILTERED)
+    )
+    is_stated = tuple_(*incoming.c["source", "card", "at"]).in_(stated)
+    return update(incoming).where(is_stated).values(marks=incoming.c.marks + Mark.STATED.value)
 
 
 _ROWS = Query(lambda: select(func.count()).select_from(revlog))
 _ENDS = [
-    Query(lambda end: select(getattr(func, end)(revlog.c.id)).where(_is_dated(revlog)), end)
+    Query(lambda end: select(getattr(func, end)(revlog.c.id)).where(is_dated(revlog)), end)
     for end in ("min", "max")
 ]
 _CLEAR_DAYS = Query(lambda: delete(study_days))
 _ADD_DAY = Query(lambda: insert_rows(study_days, "day", "start", "end"))
 _ANSWERS = Query(_answers)
-_RESETS = Query(lambda: _entries(_is_reset(revlog), Act.RESET))
-_IMPLIED = [Query(_unlogged_resets), Query(_unlogged_memories)]
+_RESETS = Query(_resets)
+_MARK_STATED = Query(_mark_stated)
 
 
 def send_review_log(
@@ -165,6 +166,5 @@ def send_review_log(
             _ADD_DAY.each(db, zip(range(first, last + 1), starts, starts[1:], strict=False))
         answers = _ANSWERS(db, source=source, first_scheduler=first_scheduler).rowcount
         resets = _RESETS(db, source=source).rowcount
-        for query in _IMPLIED:
-            query(db, source=source)
+        _MARK_STATED(db, source=source)
         return answers, _ROWS.value(db) - answers - resets
