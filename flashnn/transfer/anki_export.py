@@ -61,7 +61,7 @@ def _add_progress(
     day_zero = min(outgoing.first_due_day(db), collection.day(now)) - 1
     start = int(day_start(day_zero, settings.rollover_hour))
     anki.add("col", [collection_row(list(names.values()), start, now, settings)])
-    position, steps = 0, len(settings.learning_steps)
+    position, steps = 0, (len(settings.learning_steps), len(settings.relearning_steps))
     for deck in decks:
         cards, rows, number = outgoing.cards_in(db, deck.id), [], numbers[fold(deck.topic)]
         for card_id, note_id, kind, gap, line, card in cards:
@@ -69,7 +69,7 @@ def _add_progress(
             place = (first + card_id, first + note_id, number, ordinal, int(now), 0)
             at = answered_at.get(card_id) or start + (card.last_day - day_zero) * 86400
             schedule = schedule_fields(card, position + line, day_zero, steps)
-            rows.append((*place, *schedule, 0, 0, 0, memory_field(card, at)))
+            rows.append((*place, *schedule, 0, 0, 0, memory_field(card, at, int(now))))
         anki.add("cards", rows)
         position += max(card.line for card in cards)
 
