@@ -91,7 +91,7 @@ def _differences(
         day = day_of(max(at, seen.imported_at + 1) // 1000)
         # A card that was studied here since keeps its own schedule.
         if seen.own_at <= (theirs.logged_at or (began if theirs.phase else 0)):
-            replayed = ours[:4]
+            replayed: tuple[int, ...] = ours[:4]
             if theirs.logged_at > ours.last_at:
                 replayed = added.outcomes.get(card_id, (Phase.NEW,))
             elif theirs.step < 0 <= ours.step:
