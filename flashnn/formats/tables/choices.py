@@ -51,7 +51,7 @@ def is_label(key: str) -> bool:
 
 def options_in(cell: str) -> list[str]:
     """Of a column that holds them all."""
-    separator = next((sign for sign in ("\n", "|", ";") if sign in cell), None)
+    separator = next((sign for sign in ("\n", "|", ";", ",") if sign in cell), None)
     return [option.strip() for option in cell.split(separator)] if separator else []
 
 

@@ -79,8 +79,8 @@ def _by_name(header: Row) -> Columns:
     for at in sorted(range(len(header)), key=lambda at: roles[at][1]):
         named[roles[at][0]].append(at)
     backs, options = named[Role.BACK], named[Role.OPTION]
-    lettered = [at for at in backs if plain_name(header[at]) == "a"]
-    if options and lettered and len(backs) > 1:
+    lettered = [at for at in backs if plain_name(header[at]) == ("a" if options else "answers")]
+    if lettered and len(backs) > 1:
         backs.remove(lettered[0])
         options = sorted([*lettered[:1], *options])
     are_options = len(options) > 1 or any(len(plain_name(header[at])) > 1 for at in options)
@@ -96,25 +96,67 @@ def _by_position(columns: Columns, header: Row, values: list[list[str]]) -> None
     free = _free(columns, header, values)
     if columns.front is None and columns.back is None:
         asking = [at for at in free[:-1] if _share_asking(values[at]) > 0.5]
-        if header and len(free) > 2 and not asking:
+        columns.front = next(iter(asking or free), 0)
+        later = [at for at in free if at > columns.front]
+        if _find_key(columns, later, values):
+            return
+        if _is_data(
+            [values[at] for at in free],
+            [values[at] for at in (columns.front, *later[:1])],
+            bool(header),
+            bool(asking),
+        ):
             raise UnclearColumns(
                 f"it is not clear which of the columns {listed(header, free)} are the question and"
                 " the answer. Name them with --front and --back"
             )
-        columns.front = next(iter(asking or free), 0)
-        free = [at for at in free if at > columns.front]
+        free = later
     if columns.front is None:
         columns.front = free.pop(0) if free else columns.topic
-    if columns.back is None:
+    if columns.back is None and not _find_key(columns, free, values):
+        if len(columns.options) > 1:
+            raise UnclearColumns("no column says which option is right. Name it with --back")
         later = [at for at in free if at > (columns.front or 0)]
         explained = columns.extras if not later else []
         columns.back = next(iter(later or explained or free), None)
     rest = [at for at in free if at > (columns.back or 0)]
     if not header and len(rest) == 1:  # as Anki exports notes
-        if all(map(_TAGS.fullmatch, values[rest[0]])):
+        if _are_tags(values[rest[0]]):
             columns.tags = rest[0]
         else:
             columns.extras = rest
+
+
+def _find_key(columns: Columns, later: list[int], values: list[list[str]]) -> bool:
+    """Takes the column that names one of its neighbours in each row, and them as its options."""
+    for key in (*later[:-3:-1], *later[:1]):
+        options = columns.options or [at for at in later if at < key] or later[1:]
+        labels = {
+            *"ABCDEFGH"[: len(options)],
+            *"012345678"[: len(options) + 1] * (len(options) > 2),
+        }
+        rows = zip(values[key], *(values[at] for at in options), strict=True)
+        hits = sum(cell.upper() in labels or cell in filter(None, row) for cell, *row in rows)
+        if len(options) > 1 and key not in options and hits >= 0.9 * len(values[key]):
+            columns.back, columns.options = key, options
+            return True
+    return False
+
+
+def _is_data(free: list[list[str]], sides: list[list[str]], has_header: bool, asks: bool) -> bool:
+    """Whether taking the first two columns would be a guess."""
+    are_numbers = all(is_number(cell) for side in sides for cell in side)
+    repeats = [4 * len(set(side)) < len(side) for side in sides]
+    if len(free) < 3:
+        return has_header and are_numbers
+    is_wide = not asks and (has_header or len(free) > 4)
+    return is_wide or are_numbers or repeats[0] or (repeats[-1] and len(free) > 3)
+
+
+def _are_tags(column: list[str]) -> bool:
+    """Tags come one to a row or come again; the words of a sentence do neither."""
+    words = " ".join(column).split()
+    return all(map(_TAGS.fullmatch, column)) and len(set(words)) <= len(column) + 1
 
 
 def _keep_tags(columns: Columns, header: Row, values: list[list[str]], options: Options) -> None:

@@ -47,7 +47,10 @@ _KNOWN = {
     for role, names in _NAMES.items()
     for rank, name in enumerate(names.split(", "))
 }
-_OPTION = re.compile(r"(?:option|choice) ?[a-h0-8]|[b-h]")
+_OPTION = re.compile(r"(?:answer )?(?:opt(?:ion)?|choice|ans(?:wer)?) ?[a-h0-8]|[b-h]")
+_KEY = re.compile(
+    r"(?:correct|right|answer) ?(?:ans|answer|choice|option|index|key|letter|number)\b.*"
+)
 _FILLER = re.compile(r"^(?:card|flashcard|the) | (?:text|side|html|content)$")
 _NUMBER = re.compile(r"[-+]?\d[\d\s.,:/%+TZ-]*")
 
@@ -66,6 +69,8 @@ def role_of(cell: str) -> tuple[Role | None, int]:
     for spelling in (name, bare, bare.removesuffix("s")):
         if spelling in _KNOWN and (len(spelling) > 1 or spelling == name):
             return _KNOWN[spelling]
+    if _KEY.fullmatch(name) and not _OPTION.fullmatch(name):
+        return _KNOWN["correct"]
     return (Role.OPTION if _OPTION.fullmatch(name) else None), 0
 
 

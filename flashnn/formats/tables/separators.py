@@ -1,7 +1,8 @@
 """Finds what stands between a question and its answer, and mends rows that hold it as text."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import batched, pairwise
 from typing import NamedTuple
 
 from flashnn.formats.tables.headers import named_header
@@ -18,9 +19,8 @@ SAMPLE = 30_000  # characters
 
 _OF_TABLES = ("\t", ",", ";", "|")
 _OF_LISTS = (" - ", " – ", " — ", " → ", " -> ", " = ", " : ", ": ", "：", " / ")
-_MADE_UP = re.compile(r"(?<=[\w?!.)\s])[|#@=~;>%/^-]{2,8}(?=[\w\s(])")
+_MADE_UP = re.compile(r"(?<=[\w?!.)\s])(?![=>~]=\d+\.)[|#@=~;>%/^-]{2,8}(?=[\w\s(])")
 _DASH = re.compile(r"[ \xa0][-–—][ \xa0]")
-_EMPTY_LINES = re.compile(r"\n(?:[ \t]*+\n)++")
 
 
 class Fit(NamedTuple):
@@ -69,15 +69,15 @@ def rivals(found: list[Fit]) -> list[str]:
 
 
 def cut(text: str, separator: str, first_line: int = 1) -> Records:
-    """A card is a line or, as Quizlet also writes them, a paragraph or a piece ending in `;`."""
+    """A card is a line, unless it is written in one of Quizlet's other ways."""
     if _DASH.fullmatch(separator):  # a word processor changes some dashes and leaves others
         lines = text.split("\n")
         text = "\n".join(x if separator in x else _DASH.sub(separator, x, 1) for x in lines)
-    if separator != ";" and "\n" not in text.strip() and '"' not in text:
-        pieces = [piece for piece in text.strip().split(";") if piece]
-        if len(pieces) > 1 and all(separator in piece for piece in pieces):
-            return Records([piece.split(separator) for piece in pieces], [first_line] * len(pieces))
-    return _paragraphs(text, separator, first_line) or split_records(text, separator, first_line)
+    if f'{separator}"' not in text[:SAMPLE] and f'"{separator}' not in text[:SAMPLE]:
+        for end in _ends_of_cards(text[:SAMPLE], separator):
+            if records := _cut_at(end, text, separator, first_line):
+                return records
+    return split_records(text, separator, first_line)
 
 
 def mended(row: Row, separator: str, width: int, *, at_first: bool) -> Row | None:
@@ -157,18 +157,30 @@ def _is_part(fit: Fit, whole: Fit) -> bool:
     )
 
 
-def _paragraphs(text: str, separator: str, line: int) -> Records | None:
-    """Only if each paragraph starts with a card and no line further down looks like one."""
-    if "\n\n" not in text or f'{separator}"' in text or f'"{separator}' in text:
-        return None
-    rows, lines, start = [], [], 0
-    for end in [*(gap.end() for gap in _EMPTY_LINES.finditer(text)), len(text)]:
-        block, start = text[start:end], end
-        first, _, rest = block.strip("\n").partition("\n")
+def _ends_of_cards(sample: str, separator: str) -> Iterator[str]:
+    """Patterns for what may stand between two cards, in a text whose sides have several lines."""
+    if "\n\n" in sample:
+        yield r"\n(?:[ \t]*+\n)++"
+    side = re.escape(separator)
+    for sign in map(re.escape, dict.fromkeys([";", *_MADE_UP.findall(sample[:500])[:3]])):
+        before_card = rf"{sign}(?=\S(?:(?!{sign}).){{0,500}}?{side})"
+        is_used = re.search(rf"{side}.{{0,500}}?{before_card}|{sign}\s*+\Z", sample)
+        if is_used and not re.search(sign, separator):
+            yield rf"{before_card}|{sign}\s*+\Z"
+    lines = sample.strip("\n").split("\n")
+    if separator == "\t" and all(lines) and {line.count("\t") for line in lines} == {0, 1}:
+        yield r"\n(?=[^\t\n]++\t)"
+
+
+def _cut_at(end: str, text: str, separator: str, line: int) -> Records | None:
+    """Only if each piece starts with a card and no line further down looks like one."""
+    rows, lines = [], []
+    for piece, gap in batched([*re.split(f"({end})", text), ""], 2, strict=True):
+        first, _, rest = piece.strip("\n").partition("\n")
         if first.strip():
             if separator not in first or separator in rest.replace(", ", "").replace("; ", ""):
                 return None
-            rows.append(block.strip("\n").split(separator))
-            lines.append(line + len(block) - len(block.lstrip("\n")))
-        line += block.count("\n")
+            rows.append(piece.strip("\n").split(separator))
+            lines.append(line + len(piece) - len(piece.lstrip("\n")))
+        line += (piece + gap).count("\n")
     return Records(rows, lines) if len(rows) > 1 else None

@@ -133,7 +133,8 @@ def _add_rows(source: Source, table: Table, header: Row, columns: Columns) -> No
     if columns.options:
         rows = zip(*map(converted, columns.options), strict=True)
         options = [list(row) if len(row) > 1 else choices.options_in(row[0]) for row in rows]
-        keys = choices.Keys(options, backs, are_numbered=header[columns.options[0]].endswith("1"))
+        are_numbered = bool(header) and header[columns.options[0]].endswith("1")
+        keys = choices.Keys(options, backs, are_numbered=are_numbered)
         lists = list(map(keys.task_list, options, backs, strict=False))
         backs = [  # a letter that names no option is no answer
             tasks or ("" if any(row) and choices.is_label(key) else key)

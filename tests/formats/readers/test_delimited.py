@@ -286,3 +286,58 @@ def test_tags_do_not_stand_in_for_a_deleted_side(read, header, side):
 def test_gaps_need_no_column_but_their_tags(read):
     (note,) = read("Text,Tags\nA {{c1::gap}},ml\n", "cards.csv").notes
     assert (note.question, note.answer, note.tags) == ("A {{c1::gap}}", "", ("ml",))
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("cat\tpet; small;dog\tHund;cow\tKuh;", "pet; small"),
+        ("cat\tpet\nsmall;dog\tHund;cow\tKuh;", "pet\nsmall"),
+        ("cat\tpet\nsmall||dog\tHund||cow\tKuh", "pet\nsmall"),
+        ("cat\ta pet\nthat purrs\ndog\tHund\ncow\tKuh\n", "a pet\nthat purrs"),
+    ],
+)
+def test_quizlets_answers_may_hold_its_separators(read, text, answer):
+    assert read(text).pairs == [("cat", answer), ("dog", "Hund"), ("cow", "Kuh")]
+
+
+def test_each_answer_may_have_several_lines(read):
+    found = read("cat\ta pet\nthat purrs\ndog\ta pet\nthat barks\n")
+    assert found.pairs == [("cat", "a pet\nthat purrs"), ("dog", "a pet\nthat barks")]
+
+
+def test_a_third_column_is_a_sentence_or_tags(read):
+    found = read("Hund,dog,Der Hund bellt\nKatze,cat,Die Katze ruht\n", "a.csv")
+    assert found.notes[0] == Note("Hund", "dog\n\nDer Hund bellt")
+    found = read("Hund,dog,noun pet\nKuh,cow,noun farm\n", "a.csv")
+    assert found.notes[0].tags == ("noun", "pet")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Question,Answer A,Answer B,Answer C,Answer D,Correct\n2+2?,3,4,5,6,B\n3+3?,6,7,8,9,A\n",
+        "question,option1,option2,option3,correct_index\n2+2?,3,4,5,1\n3+3?,6,7,8,0\n",
+        'question,answers,correct\n2+2?,"3,4",B\n3+3?,"6,7",A\n',
+        "2+2?,3,4,5,6,B\n3+3?,6,7,8,9,A\n",
+        "2+2?,b,3,4,5\n3+3?,a,6,7,8\n",
+        "2+2?,three,4,five,4,Count.\n3+3?,6,seven,eight,6,Add.\n",
+    ],
+)
+def test_options_are_found_with_and_without_a_header(read, text):
+    assert right_options(read(text, "a.csv")) == ["4", "6"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "question,option1,option2,option3\nWhich?,x,y,z\n",
+        "5.1,3.5,1.4,setosa\n4.9,3.0,1.4,setosa\n",
+        "date,amount\n2024-01-01,12.5\n2024-01-02,13\n",
+        "Ann,Lee,ann@example.org,34,Oslo\nBo,Kim,bo@example.org,31,Rome\n",
+        "".join(f"What is {n}+5?,Maths,{n + 5},easy\n" for n in range(9)),
+    ],
+)
+def test_a_table_whose_sides_would_be_a_guess_is_refused(read, text):
+    with pytest.raises(FlashnnError, match="--back"):
+        read(text, "a.csv")
