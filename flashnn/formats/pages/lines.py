@@ -19,6 +19,7 @@ BULLET = re.compile(r"\s*+[-*+•◦▪‣–●○·][ \t\xa0]+")
 
 _SETTING = re.compile(r"\s*---\s*+(?![QC]:|Question)(?:#.*\n\s*+)*+[\w-]+ ?[:=](?!:)")
 _BOLD_LINE = re.compile(r"^\*\*\w[^*\n]*+(?<=\S)\*\*", re.MULTILINE)
+_QUOTED_FENCE = re.compile(r">[> ]*+(?:```++[^`]*+$|~~~)")
 _LABEL_BEFORE_FENCE = re.compile(r"^[QAC]:(?= *(?:```|~~~))", re.MULTILINE)
 
 
@@ -26,6 +27,7 @@ class Line(NamedTuple):
     number: int
     text: str
     fenced: bool  # in a code fence, or in a comment of several lines
+    tags: tuple[str, ...] = ()  # taken off its end
 
     @property
     def prose(self) -> str:
@@ -47,10 +49,13 @@ def split_lines(text: str) -> tuple[str, list[Line]]:
     body = without_front_matter(text) if _SETTING.match(text) else text
     front_matter = text[: len(text) - len(body)]
     fences = find_fences(_LABEL_BEFORE_FENCE.sub("  ", body))
-    lines, position = [], 0
+    lines, position, is_quoted = [], 0, False
     for number, line in enumerate(body.split("\n"), front_matter.count("\n") + 1):
         is_labelled = line[1:2] == ":" and not fences.covers(position)
-        lines.append(Line(number, line, fences.covers(position + 1) and not is_labelled))
+        is_edge = bool(_QUOTED_FENCE.match(line))
+        is_quoted = line.startswith(">") and is_quoted != is_edge
+        is_code = is_edge or is_quoted or (fences.covers(position + 1) and not is_labelled)
+        lines.append(Line(number, line, is_code))
         position += len(line) + 1
     return front_matter, lines
 

@@ -17,6 +17,15 @@ class Span(NamedTuple):
     hint: str = ""
 
 
+def spans_of(pattern: re.Pattern[str], text: str) -> list[Span]:
+    """The gaps outside code and math. The names of the groups start with those of the fields."""
+    spans = []
+    for gap in pattern.finditer(masked(text)):
+        got = {n.rstrip("_"): text[slice(*gap.span(n))] for n in pattern.groupindex if gap[n]}
+        spans.append(Span(*gap.span(), got["text"], int(got.get("number", 0)), got.get("hint", "")))
+    return spans
+
+
 def with_gaps(text: str, spans: list[Span]) -> str:
     """Inside a formula or code only a numbered gap counts, and then all are numbered."""
     mask = masked(text)

@@ -26,7 +26,7 @@ from flashnn.formats.pages.markup import (
 from flashnn.formats.pages.questions import asks
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.texts import schedules, vault
-from flashnn.formats.texts.cloze import Span, with_gaps
+from flashnn.formats.texts.cloze import spans_of, with_gaps
 
 _DECK_TAG = re.compile(r"(?<!\S)#flashcards?(?:/([^\s#,]*+)|(?![\w-]))", re.IGNORECASE)
 _DECK_IN_FRONT_MATTER = re.compile(r"(?<![\w/])flashcards(?:/([^\s,\]\"']++)|(?![\w-]))")
@@ -34,12 +34,17 @@ _TAGS_FIELD = re.compile(r"^tags?:.*(?:\n[ \t]*-.*)*", re.MULTILINE)
 _ONLY_TAGS = re.compile(r"\s*+(?:#[^\s#]++\s*+)++")
 _OF_THE_PLUGIN = re.compile(r"^(?:sr-due:|#review\b)", re.MULTILINE)
 _CALLOUT = re.compile(r">\s*+(?:\[!sr\|card-metadata\]\s*+)?")
-_BLOCK_ID = re.compile(r" \^[a-z0-9-]{4,}$", re.MULTILINE)
+_BLOCK_ID = re.compile(r"(?:^| )\^[a-z0-9-]{4,}$", re.MULTILINE)
 _HIGHLIGHT = re.compile(
-    r"(?<!=)==(?![\s=])((?:[^=\n]|=(?!=))++)(?<!\s)==(?:\^\[([^][]*+)\])?(?:\[\^(\d{1,4}|[ahs]++)\])?"
+    r"(?<!=)==(?![\s=])(?:(?:(?P<number>\d{1,4})|[ahs]{2,}+);;)?(?P<text>(?:(?!==|;;).)++)"
+    r"(?:;;(?P<hint>(?:(?!==).)*+))?(?<!\s)=="
+    r"(?:\^\[(?P<hint_>[^][]*+)\])?(?:\[\^(?:(?P<number_>\d{1,4})|[ahs]++)\])?"
 )
-_BOLD = re.compile(r"\*\*([^*\n]++)\*\*()()")
-_BRACED = re.compile(r"\{\{(?:c?(?P<number>\d{1,4})(?:::|;;))?(?P<text>(?:(?!\{\{|\}\}).)++)\}\}")
+_BOLD = re.compile(r"\*\*(?P<text>[^*\n]++)\*\*")
+_GAP = re.compile(
+    _HIGHLIGHT.pattern + r"|\{\{(?:c?(?P<number__>\d{1,4})(?:::|;;))?"
+    r"(?P<text_>(?:(?!\{\{|\}\}|::|;;).)++)(?:(?:::|;;)(?P<hint__>(?:(?!\}\}).)*+))?\}\}"
+)
 _NOT_SEPARATORS = re.compile(
     r"\{\{(?:(?!\{\{|\}\}).)*+\}\}|<!--(?:(?!<!--|-->).)*+-->"
     r"|\[(?:[^][]++|\[\[[^][]*+\]\])*+\]|\([\w -]++::[^()]*+\)"  # links, and Dataview's fields
@@ -62,16 +67,20 @@ class _Block:
 
 
 def claim(file: SourceFile) -> Claim:
-    front_matter, lines = split_lines(file.text[:SAMPLE])
+    front_matter, written = split_lines(file.text[:SAMPLE])
+    lines = vault.in_one_syntax(written, front_matter)
     prose = masked("\n".join(line.prose for line in lines))
     blocks = _blocks(lines, "", "::")[0]
     count = sum(_is_card(block) for block in blocks)
     is_tagged = _DECK_TAG.search(prose) or _front_matter_topic(front_matter) is not None
+    asking = sum(asks(line.text) for line in written if HEADING.match(line.prose))
+    headings = [line.text for line in lines if line.prose.startswith("## ")]
+    marked = count - sum(line.prose.strip() == "?" for line in written)  # our decks have `?` too
     if "<!--SR:" in prose or (is_tagged and count):
         return Claim.CERTAIN
-    headings = [line.text for line in lines if line.prose.startswith("## ")]
-    marked = sum(block.is_inline or block.divider is None for block in blocks if _is_card(block))
-    is_ours = any(asks(heading[3:]) for heading in headings) or "{{" in prose or not marked
+    if len(lines) > len(written) and marked >= asking and "topic:" not in front_matter:
+        return Claim.LIKELY
+    is_ours = any(asks(heading[3:]) for heading in headings) or "{{" in prose or marked < 1
     if (
         count
         and 3 * count >= len(blocks)
@@ -85,7 +94,7 @@ def claim(file: SourceFile) -> Claim:
 
 def read(file: SourceFile, options: Options) -> Source:
     front_matter, lines = split_lines(file.text)
-    separator = options.separator or "::"
+    lines, separator = vault.in_one_syntax(lines, front_matter), options.separator or "::"
     source = Source(file.path, why_empty="it has no line with '::' or '?', and no ==gap==")
     drafts: dict[str, Draft] = {}
     blocks, outside = _blocks(lines, _front_matter_topic(front_matter) or "", separator)
@@ -95,7 +104,8 @@ def read(file: SourceFile, options: Options) -> Source:
             source.skip(block.lines[0].number, f"{excerpt(block.lines[0].text)}: {reason}")
         elif note := _note(block, separator):
             draft = drafts.setdefault(block.topic, Draft(block.topic))
-            draft.add(note, block.lines[0].number)
+            tags = tuple(tag for line in block.lines for tag in line.tags)
+            draft.add(note._replace(tags=tags), block.lines[0].number)
             if block.schedule:
                 _add_schedule(source, draft, block.schedule)
         elif block.schedule:
@@ -149,7 +159,7 @@ class _Scanner:
         self.blocks: list[_Block] = []
         self.open: _Block | None = None
         self.has_end_markers = any(line.prose.strip() == _END_MARKER for line in lines)
-        for line, following in pairwise([*lines, Line(0, "", False)]):
+        for line, following in pairwise([*lines, vault.GAP]):
             comment = schedules.COMMENT.search(masked(line.prose))
             if comment:
                 line = line._replace(text=line.text[: comment.start()] + line.text[comment.end() :])
@@ -200,6 +210,10 @@ class _Scanner:
         if not last or last.is_inline or last.divider is not None or last.schedule:
             last = _Block(self.topic)
             self.blocks.append(last)
+        elif last.lines[0].text.startswith(("```", "~~~", "![", "$$")) and len(self.blocks) > 1:
+            before = self.blocks[-2]  # code or a picture alone asks nothing
+            if not (_is_card(before) or before.is_field or before.is_title):
+                last.lines[:0] = [*self.blocks.pop(-2).lines, vault.GAP]
         last.divider, self.open = len(last.lines), last
         last.lines.append(line)
 
@@ -230,7 +244,7 @@ def _note(block: _Block, separator: str) -> Note | None:
         return _two_sided(note)
     text = _cleaned(joined(block.lines))
     # Bold text is a gap only by a setting of the plugin, which a schedule gives away.
-    spans = _spans(_HIGHLIGHT, text) or _braced(text) or (block.schedule and _spans(_BOLD, text))
+    spans = spans_of(_GAP, text) or (block.schedule and spans_of(_BOLD, text))
     return Note(with_gaps(text, spans)) if spans else None
 
 
@@ -246,28 +260,9 @@ def _cleaned(text: str) -> str:
     return without_wiki_links(without_comments(replace_in_prose(_BLOCK_ID, text, lambda _: "")))
 
 
-def _spans(pattern: re.Pattern[str], text: str) -> list[Span]:
-    spans = []
-    for gap in pattern.finditer(masked(text)):
-        number = int(gap[3]) if (gap[3] or "").isdecimal() else 0
-        hint = text[gap.start(2) : gap.end(2)]
-        spans.append(Span(gap.start(), gap.end(), text[gap.start(1) : gap.end(1)], number, hint))
-    return spans
-
-
-def _braced(text: str) -> list[Span]:
-    spans = []
-    for gap in _BRACED.finditer(masked(text)):
-        inner, *hint = re.split("::|;;", gap["text"], maxsplit=1)
-        start, end = gap.span("text")
-        told = text[start + len(inner) + 2 : end] if hint else ""
-        spans.append(
-            Span(*gap.span(), text[start : start + len(inner)], int(gap["number"] or 0), told)
-        )
-    return spans
-
-
 def _front_matter_topic(front_matter: str) -> str | None:
+    if named := re.search(r"^cards-deck: *(.*)", front_matter, re.MULTILINE):
+        return named[1].strip("\"' ").replace("::", "/")
     tags = _TAGS_FIELD.search(front_matter)
     deck = _DECK_IN_FRONT_MATTER.search(tags[0]) if tags else None
     return (deck[1] or "") if deck else None

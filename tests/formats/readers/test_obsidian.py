@@ -124,3 +124,54 @@ def test_dataview_fields_are_no_cards(read):
 def test_dataview_fields_do_not_make_a_page_one_of_the_plugins(read):
     found = read("status:: draft\nsource:: book\n\n### Why pad?\nFor size.\n", "note.md")
     assert found.pairs == [("Why pad?", "For size.")]
+
+
+@pytest.mark.parametrize("tag", ["", "#flashcards\n\n"])
+@pytest.mark.parametrize(
+    "card",
+    [
+        "> [!question]- {}\n> {}\n",
+        "> [!QUESTION]- {}\n> [!answer]- {}\n",
+        "> [!tip]- {}\n> {}\n",
+        "> [!question] {}\n> > [!answer]-\n> > {}\n",
+        "> [!question]\n> {}\n\n> [!success]- Answer\n> {}\n",
+        "{} #card\n{}\n^1650000000000\n",
+        "## {} #card\n\n{}\n",
+        "{}\n#card\n{}\n",
+    ],
+)
+def test_callouts_and_tagged_lines_are_cards(read, tag, card):
+    pairs = [("Why pool?", "To shrink."), ("Why pad?", "To keep {size}.")]
+    assert read(tag + "\n".join(card.format(*pair) for pair in pairs), "a.md").pairs == pairs
+
+
+@pytest.mark.parametrize(
+    ("text", "pairs"),
+    [
+        (
+            "A ==1;;cat;;pet== and a ==1;;dog== ran.",
+            [("A {{c1::cat::pet}} and a {{c1::dog}} ran.", "")],
+        ),
+        ("==cat;;pet== and {{dog}}", [("{{cat::pet}} and {{dog}}", "")]),
+        ("cat::Katze\n\n> ```\n> a:::b\n> ==c==\n> ```", [("cat", "Katze")]),
+        ("> [!question]- Why?\n> a::b\n>\n> c\n\n> [!note] Aside\n> d", [("Why?", "a::b\n\nc")]),
+        ("Printed?\n\n```\nprint(1)\n```\n?\n1", [("Printed?\n\n```\nprint(1)\n```", "1")]),
+    ],
+)
+def test_hints_quotes_and_code(read, text, pairs):
+    assert read(f"#flashcards\n\n{text}\n", "a.md").pairs == pairs
+
+
+def test_two_question_marks_under_a_heading_need_no_tag(read):
+    assert read("## Pets\ncat\n??\nKatze\n", "a.md").fronts == ["cat", "Katze"]
+
+
+def test_the_flashcards_plugin(read):
+    found = read(
+        "---\ncards-deck: ML::Nets\n---\ncat #card-reverse #pets\nKatze\n\nReread #card/spaced\n\n"
+        "a::b #easy\n^1650000000000\n\n{2:One} and {1:two} in $x^{2}$\n",
+        "a.md",
+    )
+    assert found.fronts == ["cat", "Katze", "a", "One and […] in $x^{2}$", "[…] and two in $x^{2}$"]
+    assert [note.tags for note in found.notes] == [("pets",), ("easy",), ()]
+    assert (found.source.drafts[0].topic, list(found.skips)) == ("ML/Nets", [7])
