@@ -11,6 +11,7 @@ FORMATS = {
     "anki": "anki.reader",
     "xlsx": "tables.workbook",
     "anki-text": "tables.anki_text",
+    "logseq": "texts.logseq",
     "markdown-table": "tables.markdown_tables",
     "csv": "tables.delimited",
     "obsidian": "texts.obsidian",
