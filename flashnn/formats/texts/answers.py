@@ -26,11 +26,17 @@ _KEY = re.compile(
 )
 _TICK = re.compile(r"[✅✓✔]\ufe0f?|\(correct\)", re.IGNORECASE)
 _PLACEHOLDER = re.compile(
-    r"[\W_]*+(?:(?:your )?answer(?: goes)? here|to ?do|tb[ad]|wip|coming soon|to be \w+"
-    r"|(?:answer|solution)\]++\([^()\s]*+)[\W_]*+",
+    r"[\W_]*+(?:(?:(?:put |write )?your )?answer(?: goes)? here|to ?do|tb[ad]|wip|coming soon"
+    r"|to be \w+|(?:answer|solution)\]++\([^()\s]*+)[\W_]*+",
     re.IGNORECASE,
 )
 _CHOOSING = re.compile(r"\b(?:which|following|choose|select)\b", re.IGNORECASE)
+_ABOUT_CODE = re.compile(
+    r"\b(?:this|following) (?:\w+ )?(?:code|program|snippet|function|query|print|output|return)"
+    r"|\bbelow\b|^what\b.*\b(?:output|print(?:s|ed)?|logged)\W*$",
+    re.IGNORECASE,
+)
+_CODE_FIRST = re.compile(r"((```+|~~~+).*?\n\2)\s*\n(.+)", re.DOTALL)
 _EXPLANATION = re.compile(r"[\s*_]*+(?:explanation|note|reference|source)\b", re.IGNORECASE)
 
 
@@ -56,6 +62,12 @@ def note_of(question: str, answer: str) -> Note:
         return Note(question, _with_whole_options(answer))
     if choice := _lettered_choice(question, answer):
         return choice
+    if (
+        (code := _CODE_FIRST.match(answer))
+        and _ABOUT_CODE.search(question)
+        and code[2] not in question
+    ):
+        question, answer = paragraphs(question, code[1]), code[3]
     if "{{c" in question or (not answer and "{{" in question):
         return Note(question, answer)
     return plain_note(Note(question, answer))
@@ -95,7 +107,8 @@ def _lettered_choice(question: str, answer: str) -> Note | None:
         key = _KEY.search(f"Answer: {answer}")
     else:
         before, options, explanation = _lettered(answer)
-        stem, key = paragraphs(question, before), _KEY.search(explanation)
+        stem = paragraphs(question, before)
+        key = _KEY.search(explanation) or re.match(r"([A-H]{1,4})[ \t]*+$", explanation, re.M)
     right = {at for at, option in enumerate(options) if _TICK.search(option)}
     if key and not right:
         letters = re.findall("[a-h]", key[1].replace(" and ", "").lower())

@@ -193,3 +193,17 @@ def test_the_footer_under_the_last_link_back_is_reported(read):
     found = read(f"{cards}Pictures are mine.\n", "page.md")
     assert found.pairs == [("Why pad?", "So."), ("Why pool?", "So.")]
     assert list(found.skips) == [11]
+
+
+@pytest.mark.parametrize(
+    ("question", "is_on_the_front"),
+    [("What is printed?", True), ("What does this code do?", True), ("How do you print?", False)],
+)
+def test_code_that_the_question_speaks_of_is_on_the_front(read, question, is_on_the_front):
+    [(front, back)] = read(f"### {question}\n```\nprint(1)\n```\nIt prints 1.\n", "a.md").pairs
+    assert ("print(1)" in front, "print(1)" in back) == (is_on_the_front, not is_on_the_front)
+
+
+def test_a_bare_letter_is_a_key_and_a_fenced_placeholder_is_no_answer(read):
+    found = read("### Which?\nA. x\nB. y\nB\n### Why?\n```\n[Put Your Answer Here]\n```\n", "a.md")
+    assert (found.pairs, list(found.skips)) == ([("Which?", "- [ ] x\n- [x] y")], [5])
