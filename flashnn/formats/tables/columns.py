@@ -82,7 +82,8 @@ def _by_name(header: Row) -> Columns:
     lettered = [at for at in backs if plain_name(header[at]) == ("a" if options else "answers")]
     if lettered and len(backs) > 1:
         backs.remove(lettered[0])
-        options = sorted([*lettered[:1], *options])
+        options.append(lettered[0])
+    options.sort(key=lambda at: plain_name(header[at])[-1])  # the key names them, not their places
     are_options = len(options) > 1 or any(len(plain_name(header[at])) > 1 for at in options)
     extras = sorted(named[Role.EXTRA])
     front, back, tags, topic = (
@@ -179,7 +180,7 @@ def _only_tags(side: str) -> UnclearColumns:
 
 def _free(columns: Columns, header: Row, values: list[list[str]]) -> list[int]:
     """The columns that could be a side."""
-    taken = {columns.front, columns.back}
+    taken = {columns.front, columns.back, *columns.options}
     free = [at for at in _filled(values) if at not in taken]
     needed = [columns.front, columns.back].count(None)
     if len(free) < needed:  # an empty side is still a side, and its rows are reported

@@ -19,7 +19,8 @@ SAMPLE = 30_000  # characters
 
 _OF_TABLES = ("\t", ",", ";", "|")
 _OF_LISTS = (" - ", " – ", " — ", " → ", " -> ", " = ", " : ", ": ", "：", " / ")
-_MADE_UP = re.compile(r"(?<=[\w?!.)\s])(?![=>~]=\d+\.)[|#@=~;>%/^-]{2,8}(?=[\w\s(])")
+# The `==` of a pinned version and the `/>` of a tag are no separators.
+_MADE_UP = re.compile(r"(?<=[\w?!.)\s])(?![=>~]=\d+\.|/>)[|#@=~;>%/^-]{2,8}(?=[\w\s(])")
 _DASH = re.compile(r"[ \xa0][-–—][ \xa0]")
 
 

@@ -12,7 +12,7 @@ from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.texts.cloze import spans_of, with_gaps
 from flashnn.formats.texts.schedules import schedules_in
 
-_BLOCK = re.compile(r"\s*+-(?: (?:#{1,6} )?|$)")
+_BLOCK = re.compile(r"\s*+-(?:\s(?:#{1,6} )?|$)")
 _TAG = re.compile(r" ?(?:#card(?![\w/-])|#?\[\[card\]\])", re.IGNORECASE)
 _PROPERTY = re.compile(r"\s*+(?:- )?([\w.-]++)::(?: (.*)|$)|\s*+(?::LOGBOOK:|CLOCK: \[|:END:)")
 _CLOZE = re.compile(r"\{\{cloze (?P<text>.+?)(?: ?\\\\ ?(?P<hint>[^\\{}]*+))?\}\}(?!\})")

@@ -341,3 +341,15 @@ def test_options_are_found_with_and_without_a_header(read, text):
 def test_a_table_whose_sides_would_be_a_guess_is_refused(read, text):
     with pytest.raises(FlashnnError, match="--back"):
         read(text, "a.csv")
+
+
+def test_the_end_of_a_tag_ends_no_card(read):
+    assert read("steps\tone<br />two\tml\n").pairs == [("steps", "one\ntwo")]
+
+
+def test_a_letter_names_its_column_wherever_that_stands(read):
+    assert right_options(read("correct,C,B,A,question\nA,z,y,x,Which?\n", "a.csv")) == ["x"]
+
+
+def test_an_option_does_not_stand_in_for_a_deleted_question(read):
+    assert read("option A,option B,correct\nx,y,A\nv,w,B\n", "a.csv").cards == []
