@@ -16,7 +16,7 @@ from flashnn.cards.note import CardError
 from flashnn.cards.problem import Problem as Problem
 from flashnn.cards.reader import Section, parse_note, scan
 from flashnn.system.errors import FlashnnError
-from flashnn.system.files import read_text, why_skipped
+from flashnn.system.files import read_decoded, why_skipped
 
 _FRONT_MATTER = re.compile(r"\s*^---[ \t]*\n((?:(?!## ).*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.M)
 
@@ -66,11 +66,15 @@ def read_deck(path: Path) -> Deck:
     if reason := why_skipped(path):
         return Deck(problems=[Problem(1, reason, is_error=False)])
     try:
-        return parse_deck(read_text(path))
+        text, codec, bad_lines = read_decoded(path)
     except OSError as error:
         return Deck(problems=[Problem(1, f"cannot be read: {error.strerror}")])
     except FlashnnError as error:
         return Deck(problems=[Problem(1, str(error).removeprefix(f"{path} "))])
+    deck = parse_deck(text)
+    message = f"a byte here is not {codec.upper()}: retype the character, or save the file as UTF-8"
+    deck.problems += [Problem(line, message) for line in bad_lines]
+    return deck
 
 
 def parse_deck(text: str) -> Deck:

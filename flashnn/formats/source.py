@@ -25,7 +25,8 @@ from typing import NamedTuple
 
 from flashnn.cards.note import Note
 from flashnn.memory.progress import Phase
-from flashnn.system.files import text_and_encoding
+from flashnn.system.errors import FlashnnError
+from flashnn.system.files import read_decoded
 lazy from flashnn.formats.written import Written
 
 OWN_GUID = "flashnn"  # before its uid in hexadecimal, what Anki calls a note that was exported
@@ -58,14 +59,23 @@ class Options(NamedTuple):
     separator: str = ""  # as typed: ";", "tab", "\\t", " - "
     rollover_hour: int = 4  # for turning the times in a history into study days
     progress: Callable[[float], None] = lambda done: None  # for a slow reader: 0 to 1
+    encoding: str = ""
 
 
 class SourceFile:
     """A file that is read at most once, however many readers look at it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str = "", *, text: str = "") -> None:
+        """`text` stands in for the content, as when it was taken from a PDF."""
         self.path = path
-        self.encoding = ""  # known once `text` has been read
+        self.encoding = encoding  # known once `text` has been read, as are the bad lines
+        self.bad_lines: list[int] = []
+        if text:
+            self.text, self.head = text, b""
+
+    def refuse_above(self, size: int) -> None:
+        if self.path.stat().st_size > size:
+            raise FlashnnError(f"{self.path} is larger than {size >> 20} MiB. Split it.")
 
     @cached_property
     def head(self) -> bytes:
@@ -75,7 +85,7 @@ class SourceFile:
     @cached_property
     def text(self) -> str:
         """Raises FlashnnError if the file is not text; in `claim`, that counts as NO."""
-        text, self.encoding = text_and_encoding(self.path)
+        text, self.encoding, self.bad_lines = read_decoded(self.path, self.encoding)
         return text
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 lazy import chardet
 
@@ -29,39 +30,48 @@ CONFLICT_MARK = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 
-# Plain ASCII such as `+AGE-` or `~{ab~}` is never taken for one of these.
-_SEVEN_BIT = ["utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr"]
+# The detector takes UTF-8 with one stray byte for an older encoding if it may choose one.
+# So it may only for what Excel and its kind write, and never for a deck.
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_CODE_PAGES = ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"]
+_ANY = [*_UNICODE, *_CODE_PAGES, "cp932", "cp949", "gb18030", "big5", "euc-jp", "koi8-r"]
+_MARKDOWN = (".md", ".markdown")
+
+
+class Decoded(NamedTuple):
+    text: str  # every line ends in a line feed
+    codec: str
+    bad_lines: list[int]  # where a byte is no character, and stands as U+FFFD
+
+
+def decode(data: bytes, path: Path, encoding: str = "") -> Decoded:
+    """The one place where a user's bytes become text."""
+    found = chardet.detect(
+        b"" if encoding else data,
+        max_bytes=len(data) + 1,
+        include_encodings=_UNICODE if path.suffix.lower() in _MARKDOWN else _ANY,
+        no_match_encoding="utf-8",
+    )
+    codec = encoding or found["encoding"] or "utf-8"
+    text = data.decode(codec, "replace").removeprefix("\ufeff")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\ufffd" not in text or text.count("\ufffd") == data.count("\ufffd".encode()):
+        return Decoded(text, codec, [])
+    if not found["encoding"]:
+        kind = found["mime_type"] or "binary data"
+        raise FlashnnError(f"{path} is not text, and seems to be {kind}. Save it as UTF-8 text.")
+    lines = enumerate(text.split("\n"), 1)
+    return Decoded(text, codec, [number for number, line in lines if "\ufffd" in line])
+
+
+def read_decoded(path: Path, encoding: str = "") -> Decoded:
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise FlashnnError(f"{path} is larger than {MAX_TEXT_BYTES >> 20} MiB. Split it.")
+    return decode(path.read_bytes(), path, encoding)
 
 
 def read_text(path: Path) -> str:
-    """The file's text, whatever its encoding, with every line ending in a line feed."""
-    return text_and_encoding(path)[0]
-
-
-def text_and_encoding(path: Path) -> tuple[str, str]:
-    if path.stat().st_size > MAX_TEXT_BYTES:
-        raise FlashnnError(f"{path} is larger than {MAX_TEXT_BYTES >> 20} MiB. Split it.")
-    data = path.read_bytes()
-    encoding = encoding_of(data)
-    return decoded(data, path, encoding), encoding
-
-
-def encoding_of(data: bytes) -> str:
-    found = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=len(data) + 1,
-        exclude_encodings=_SEVEN_BIT,
-    )
-    return found["encoding"] or "utf-8"
-
-
-def decoded(data: bytes, path: Path, encoding: str) -> str:
-    try:
-        text = data.decode(encoding)
-    except UnicodeError:
-        raise FlashnnError(f"{path} is not text. Save it as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    return read_decoded(path).text
 
 
 def is_passed_over(name: str) -> bool:

@@ -42,7 +42,6 @@ def reviews(collection):
         (codecs.BOM_UTF8, "utf-8", "\r\n"),
         (codecs.BOM_UTF16_BE, "utf-16-be", "\r"),
         (codecs.BOM_UTF16_LE, "utf-16-le", "\r\n"),
-        (b"", "cp1252", "\r\n"),
     ],
 )
 def test_an_edit_changes_only_its_lines(collection, write_deck, index, mark, codec, line_end):
@@ -76,7 +75,6 @@ def test_a_link_and_its_permissions_are_kept(collection, home_folder, tmp_path):
 @pytest.mark.parametrize(
     ("typed", "reason"),
     [
-        ("## 猫\ncat", "cannot hold '猫'"),
         ("## No answer", "no answer"),
         ("", "starts with"),
         ("words\n## Q\nA", "starts with"),
@@ -87,11 +85,11 @@ def test_a_link_and_its_permissions_are_kept(collection, home_folder, tmp_path):
 )
 def test_a_refused_edit_changes_nothing(collection, write_deck, typed, reason):
     path = write_deck("")
-    path.write_bytes(FRENCH.encode("cp1252"))
+    path.write_bytes(FRENCH.encode())
     stored = answered(collection)
     with pytest.raises(FlashnnError, match=reason):
         save_edit(collection, stored, typed)
-    assert path.read_bytes() == FRENCH.encode("cp1252")
+    assert path.read_bytes() == FRENCH.encode()
     assert load_card(collection.db, stored.id) == stored
 
 
@@ -254,3 +252,10 @@ def test_editors_that_are_absent_or_take_the_line_differently(collection, write_
     monkeypatch.setenv("EDITOR", "no-such-editor 'x")
     with pytest.raises(FlashnnError, match="did not start"):
         edit_outside(collection, answered(collection))
+
+
+def test_a_deck_with_a_stray_byte_is_not_rewritten(collection, write_deck):
+    (path := write_deck("")).write_bytes(data := FRENCH.encode() + b"\n## Caf\xe9?\nx\n")
+    with pytest.raises(FlashnnError, match="Save it as UTF-8"):
+        save_edit(collection, answered(collection), OTHER)
+    assert path.read_bytes() == data

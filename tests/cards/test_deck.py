@@ -181,7 +181,7 @@ def test_bad_front_matter_is_reported_and_the_cards_load(front_matter):
     assert (len(deck.all_problems), len(cards)) == (1, 1)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
     text = "---\ntopic: café\n---\n## What’s a résumé?\nA “short” account – it costs 5 €.\n"
