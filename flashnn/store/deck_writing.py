@@ -7,7 +7,7 @@ from pathlib import Path
 
 from flashnn.cards.deck import parse_deck
 from flashnn.system.errors import FlashnnError
-from flashnn.system.files import decoded, encoding_of, write_whole
+from flashnn.system.files import decode, write_whole
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -32,13 +32,11 @@ class DeckOnDisk:
         self.path = path
         self._found = self._bytes_now()
         data = opening.encode() if self._found is None else self._found
-        detected = encoding_of(data)
-        self.sections = parse_deck(decoded(data, path, detected)).sections
+        text, detected, _ = decode(data, path)
+        self.sections = parse_deck(text).sections
         marked = (codec for mark, codec in _MARKED.items() if data.startswith(mark))
         self._codec = next(marked, detected)
-        if self._codec == "ascii":
-            self._codec = "utf-8"
-        self._text = data.decode(self._codec)
+        self._text = data.decode(self._codec, "replace")
         if self._text.encode(self._codec) != data:
             raise FlashnnError(f"{path} cannot be rewritten exactly. Save it as UTF-8 first.")
 
@@ -82,7 +80,7 @@ class DeckOnDisk:
             raise FlashnnError(
                 f"{self.path} is in {self._codec}, which cannot hold {letter!r}. {way_out}"
             ) from None
-        read_back = decoded(data, self.path, encoding_of(data))
+        read_back = decode(data, self.path).text
         if read_back.lstrip("\ufeff") != _LINE_END.sub("\n", text).lstrip("\ufeff"):
             raise FlashnnError(f"With this text, {self.path} would be misread. {way_out}")
         if [section.source for section in parse_deck(read_back).sections] != sources:
