@@ -8,8 +8,10 @@ from flashnn.system.errors import FlashnnError, UsageError, did_you_mean
 
 # The name for `--format` and the report, and the reader's module in this package.
 FORMATS = {
+    "document": "documents.converted",
     "anki": "anki.reader",
     "xlsx": "tables.workbook",
+    "json": "documents.records",
     "anki-text": "tables.anki_text",
     "markdown-table": "tables.markdown_tables",
     "csv": "tables.delimited",
@@ -21,6 +23,11 @@ FORMATS = {
     "tsv": "tables.delimited",
     "repeater": "texts.hashcards",
 }
+# What an import of a folder picks up.
+SUFFIXES = (
+    *(".md", ".markdown", ".txt", ".text", ".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson"),
+    *(".xlsx", ".xls", ".xlsm", ".ods", ".apkg", ".colpkg", ".docx", ".pdf", ".ipynb"),
+)
 
 
 class Reader(Protocol):
@@ -37,14 +44,18 @@ def reader_of(name: str) -> Reader:
 
 def detect(file: SourceFile) -> str | None:
     """The name of the format with the best claim to the file."""
-    best, best_claim = None, Claim.NO
+    return best_claim(file)[0] or None
+
+
+def best_claim(file: SourceFile) -> tuple[str, Claim]:
+    best, highest = "", Claim.NO
     for name in FORMATS:
         try:
             claim = reader_of(name).claim(file)
         except FlashnnError:
             continue
         if claim is Claim.CERTAIN:
-            return name
-        if claim > best_claim:
-            best, best_claim = name, claim
-    return best
+            return name, claim
+        if claim > highest:
+            best, highest = name, claim
+    return best, highest

@@ -97,4 +97,4 @@ def test_an_export_with_a_retyped_header_is_still_one(configure, run, tmp_path):
 def test_a_json_export_is_not_mistaken_for_a_table(deck, run, tmp_path):
     run("export", tmp_path / "out.json")
     result = run("import", tmp_path / "out.json")
-    assert result.status == 1 and "JSON cannot be imported" in result.err
+    assert result.status == 0 and "(json): 9 cards" in result.out
