@@ -1,3 +1,4 @@
+import sys
 import time
 from pathlib import Path
 
@@ -9,12 +10,15 @@ from flashnn.cli.progress import progress_bar
 from flashnn.cli.stopping import stoppable
 from flashnn.formats.registry import FORMATS
 from flashnn.formats.source import Options
-from flashnn.system.errors import FlashnnError
+from flashnn.system.errors import FlashnnError, UsageError
+from flashnn.system.files import MAX_TEXT_BYTES
 from flashnn.transfer.importing.importer import STOPPED, Request, import_files
 from flashnn.transfer.importing.report import Report
 lazy from flashnn.render.markdown import one_line
+lazy from flashnn.transfer.importing.pasting import import_pasted
 
 PREVIEWED_CARDS = 200
+STANDARD_INPUT = Path("-")
 
 
 @click.command("import")
@@ -34,6 +38,12 @@ PREVIEWED_CARDS = 200
 )
 @click.option("--back", default="", metavar="COLUMN", help="The answers' column: name or number.")
 @click.option("--separator", default="", metavar="TEXT", help="What stands between two columns.")
+@click.option(
+    "--encoding",
+    default="",
+    metavar="NAME",
+    help="Such as cp1252. By default, told from the bytes.",
+)
 @click.option("--dry-run", is_flag=True, help="Show the cards and change nothing.")
 @json_option
 def command(
@@ -43,13 +53,21 @@ def command(
     front: str,
     back: str,
     separator: str,
+    encoding: str,
     dry_run: bool,
     as_json: bool,
 ) -> None:
-    """Turn Anki packages, tables, Markdown and notes into decks."""
-    request = Request(paths, topic, format_name.lower(), Options(front, back, separator), dry_run)
-    with stoppable(STOPPED) as see_through, progress_bar() as progress:
-        report = import_files(opened(), request, time.time(), progress, see_through)
+    """Turn Anki packages, tables, JSON, documents and notes into decks. - is standard input."""
+    options = Options(front, back, separator, encoding=_checked(encoding))
+    request = Request(paths, topic, format_name.lower(), options, dry_run)
+
+    def run(pasted: Path | None = None) -> Report:
+        named = [pasted if pasted and path == STANDARD_INPUT else path for path in paths]
+        with stoppable(STOPPED) as see_through, progress_bar() as progress:
+            asked = request._replace(paths=named)
+            return import_files(opened(), asked, time.time(), progress, see_through)
+
+    report = import_pasted(_piped(), run) if STANDARD_INPUT in paths else run()
     if as_json:
         print_json(report.as_json())
     else:
@@ -57,6 +75,23 @@ def command(
     if not report.found_cards:
         last = report.skipped[-1]
         raise FlashnnError(f"Nothing was imported. {last.where}: {last.reason.rstrip('.')}.")
+
+
+def _checked(encoding: str) -> str:
+    try:
+        b"text".decode(encoding or "utf-8", "replace")
+    except LookupError, ValueError:
+        raise UsageError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
+    return encoding
+
+
+def _piped() -> bytes:
+    if not sys.stdin:
+        return b""
+    if sys.stdin.isatty():
+        end = "Ctrl+Z and Enter" if sys.platform == "win32" else "Ctrl+D"
+        click.echo(f"Paste the cards, then press {end} on a line of its own.", err=True)
+    return sys.stdin.buffer.read(MAX_TEXT_BYTES + 1)
 
 
 def _tell(report: Report) -> None:

@@ -1,4 +1,4 @@
-"""Imports a file or a folder, or shows the cards that it would give."""
+"""Imports a file, a folder or pasted text, or shows the cards that it would give."""
 
 import os
 import shlex
@@ -8,10 +8,12 @@ from pathlib import Path
 from threading import Event
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 from textual.content import Content
+from textual.message import Message
 from textual.screen import Screen
 from textual.suggester import Suggester
 from textual.widgets import Input, Label, Static
@@ -20,17 +22,20 @@ from flashnn.formats.source import Options
 from flashnn.render.markdown import one_line
 from flashnn.store.collection import Collection, open_collection
 from flashnn.system.errors import EXPLAINED, FlashnnError, explain
-from flashnn.system.text import inert
+from flashnn.system.text import inert, plural
 from flashnn.transfer.importing.importer import STOPPED, Request, import_files
+from flashnn.transfer.importing.pasting import import_pasted
 from flashnn.transfer.importing.report import Report
 from flashnn.ui.themes import MUTED
 from flashnn.ui.widgets.bars import KeyBar, TitleBar
 
 LISTED = 200  # lines of each kind
 INTRODUCTION = (
-    "Anki packages, CSV, TSV, Excel, Quizlet text, Markdown and plain notes. Type a path or drop "
-    "a file here; → completes a name. The source is never changed."
+    "Anki packages, CSV, Excel, JSON, Word, PDF, notebooks, Markdown and plain notes. Type a path "
+    "or drop a file here; → completes a name. Or paste the cards themselves. The source is never "
+    "changed."
 )
+PATH_HINT = "a file, a folder or pasted text"
 
 
 class PathSuggester(Suggester):
@@ -51,6 +56,19 @@ class Field(Input):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "screen.start(False)", "Import", key_display="⏎")
     ]
+
+    class CardsPasted(Message):
+        def __init__(self, text: str) -> None:
+            super().__init__()
+            self.text = text
+
+    def on_paste(self, event: events.Paste) -> None:
+        """An input would keep only the first line."""
+        text = event.text.strip()
+        is_cards = len(text.splitlines()) > 1 or (self.id == "path" and "\t" in text)
+        if is_cards and not all(map(os.path.lexists, _paths(text))):
+            event.prevent_default().stop()
+            self.post_message(self.CardsPasted(event.text))
 
 
 class ImportScreen(Screen[None]):
@@ -77,14 +95,16 @@ class ImportScreen(Screen[None]):
         self.collection = collection
         self._title = TitleBar("Import")
         self._stop: Event | None = None  # there while an import runs
+        self._pasted = ""  # imported if no path is typed
 
     def compose(self) -> ComposeResult:
         yield self._title
         with VerticalGroup():
             with Horizontal():
                 yield Label("File")
-                hint = "a file or a folder"
-                yield Field(placeholder=hint, id="path", compact=True, suggester=PathSuggester())
+                yield Field(
+                    placeholder=PATH_HINT, id="path", compact=True, suggester=PathSuggester()
+                )
             with Horizontal():
                 yield Label("Topic")
                 yield Field(placeholder="the source's own", id="topic", compact=True)
@@ -96,27 +116,48 @@ class ImportScreen(Screen[None]):
             yield Static(Content.styled(INTRODUCTION, MUTED), id="outcome")
         yield KeyBar()
 
+    def on_field_cards_pasted(self, event: Field.CardsPasted) -> None:
+        if not self._stop:
+            self._hold(event.text)
+            self.query_one("#path", Input).clear()
+            self.action_start(dry_run=True)
+
+    def _hold(self, pasted: str) -> None:
+        self._pasted = pasted
+        held = f"{plural(len(pasted.strip().splitlines()), 'pasted line')}; ⏎ imports"
+        self.query_one("#path", Input).placeholder = held if pasted else PATH_HINT
+
     def action_start(self, dry_run: bool) -> None:
         typed = {field.id: field.value for field in self.query(Input)}
-        if not typed["path"].strip():
-            raise FlashnnError("Type the path of a file or a folder first.")
+        pasted = "" if typed["path"].strip() else self._pasted
+        if not typed["path"].strip() and not pasted:
+            raise FlashnnError("Type the path of a file or a folder first, or paste some cards.")
         if not self._stop:
             options = Options(typed["front"].strip(), typed["back"].strip(), typed["separator"])
             request = Request(_paths(typed["path"]), typed["topic"].strip(), "", options, dry_run)
             stop = self._stop = Event()
             self.query_one("#outcome", Static).update()
-            self.run_worker(lambda: self._work(request, stop), thread=True)
+            self.run_worker(lambda: self._work(request, pasted, stop), thread=True)
 
-    def _work(self, request: Request, stop: Event) -> None:
+    def _work(self, request: Request, pasted: str, stop: Event) -> None:
         def progress(doing: str, done: float) -> None:
             if stop.is_set():
                 raise FlashnnError(STOPPED)
             self.call_later(self._title.show, "Import", doing, progress=done)
 
-        try:
+        def run(*paths: Path) -> Report:
             collection = open_collection(self.collection.home)  # a connection serves one thread
             with closing(collection.db):
-                outcome = _described(import_files(collection, request, time.time(), progress))
+                return import_files(
+                    collection, request._replace(paths=paths), time.time(), progress
+                )
+
+        try:
+            data = pasted.encode(errors="replace")
+            report = import_pasted(data, run) if pasted else run(*request.paths)
+            if report.found_cards and not request.dry_run:  # a second Enter adds nothing twice
+                self.call_later(self._hold, "")
+            outcome = _described(report)
         except EXPLAINED as error:
             outcome = Content.styled(inert(explain(error)), "$error")
         self.call_later(self._ended, outcome)

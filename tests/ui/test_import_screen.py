@@ -1,3 +1,4 @@
+from textual.events import Paste
 from textual.widgets import Input, Static
 
 from flashnn.store.cards import list_cards
@@ -26,3 +27,15 @@ async def test_a_dropped_file_is_previewed_and_imported(collection, tmp_path):
         await pilot.press("escape")
         tree = app.screen.query_one(TopicTree)
         assert "my deck" in "".join(tree.render_line(y).text for y in range(3))
+
+
+async def test_pasted_text_is_previewed_and_imported_once(collection):
+    app = FlashnnApp(lambda: HomeScreen(collection))
+    async with app.run_test() as pilot:
+        await pilot.press("i")
+        app.post_message(Paste("cat\tKatze\rdog\tHund\r"))
+        await pilot.pause()
+        assert "Would add 2 cards" in await outcome_of(pilot, "home")
+        assert "Added 2 cards" in await outcome_of(pilot, "enter")
+        await outcome_of(pilot, "enter")
+        assert len(list(list_cards(collection.db))) == 2
