@@ -18,6 +18,7 @@ from flashnn.system.text import plural
 from flashnn.transfer.importing.media import MediaStore
 from flashnn.transfer.importing.offer import Offer
 from flashnn.transfer.importing.own_edits import keep_own_edits, with_checksums
+from flashnn.transfer.importing.pasting import is_paste
 from flashnn.transfer.importing.report import Report
 from flashnn.transfer.importing.shelf import Shelf, has_id, key_of, versions
 
@@ -49,7 +50,8 @@ class Merge:
         held = shelf.holders(key_of(text) for offer in offers for text in offer.sections)
         same_file = shelf.same_file(path, offers, held)
         topics = {offer.topic for offer in offers} if topic_given else None
-        earlier = list(dict.fromkeys(same_file + shelf.other_copies(held, topics)))
+        copies = [] if is_paste(path) else shelf.other_copies(held, topics)
+        earlier = list(dict.fromkeys(same_file + copies))
         targets = self._targets(offers, earlier, topic_given)
         settled = {
             deck
