@@ -14,6 +14,7 @@ type Record = dict[str, Any]
 TOPIC = "deck, deck name, topic, category, category name, subject, chapter"
 CODE, PICTURE = "code, code snippet, snippet", "image, img, image url, question image, picture"
 
+_EXTRAS = ("sentence", "pinyin", "reading", "romaji", "kana", "pronunciation")
 _KEY = re.compile(r"(correct|right)( ?(answer|option|choice))?s?( ?(index(es)?|indices|idx|id))?"
                   r"|(answer|solution) ?(index|idx|key)|ans|answers")  # fmt: skip
 _OPTIONS = re.compile(r"(answer |possible )?(option|choice|answer|alternative)s|opts|opciones")
@@ -29,6 +30,10 @@ plain_name = lru_cache(4096)(headers.plain_name)
 _role_of = lru_cache(4096)(headers.role_of)
 
 
+class Fraction(str):
+    """A number with a point, as it is written: 1.10 is not 1.1."""
+
+
 def named(node: Record) -> Record:
     return {plain_name(key): value for key, value in node.items() if value is not None}
 
@@ -39,7 +44,7 @@ def first(record: Record, names: str) -> str:
 
 
 def extras(record: Record) -> list[str]:
-    return [name for name in record if _role_of(name)[0] is Role.EXTRA or name == "sentence"]
+    return [name for name in record if _role_of(name)[0] is Role.EXTRA or name in _EXTRAS]
 
 
 def sides(record: Record, options: Options) -> tuple[str, str]:
@@ -100,7 +105,7 @@ def _options(record: Record, back: str) -> dict[str, Any]:
             ]
             return {f"{f'#{n}' if ids[n] is None else ids[n]}".casefold(): one
                     for n, one in enumerate(value)}  # fmt: skip
-    found = ((_OPTION.fullmatch(name), value) for name, value in record.items())
+    found = ((_OPTION.fullmatch(name), value) for name, value in sorted(record.items()))
     return {label[1] or label[2]: value for label, value in found if label}
 
 
@@ -153,7 +158,10 @@ class AnswerKey:
 
 
 def _listed(key: Any) -> list[Any]:
-    return key if isinstance(key, list) else [key]
+    keys = key if isinstance(key, list) else [key]
+    return [
+        int(one[:-2]) if isinstance(one, Fraction) and one.endswith(".0") else one for one in keys
+    ]
 
 
 def _quoted(options: dict[str, Any], key: Any) -> str:

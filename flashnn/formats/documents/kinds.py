@@ -45,7 +45,9 @@ def read_guessing(file: SourceFile, options: Options, *, is_document: bool) -> t
     name, claim = best_claim(file)
     is_told, kind = any(options[:3]), ""
     if not name or not (is_told or name in ("xlsx", "document", "anki-text", "json")):
-        kind = _by_name(file) or ("" if claim is Claim.CERTAIN else _by_content(file))
+        kind = _by_name(file) or (
+            "" if claim is Claim.CERTAIN or is_document else _by_content(file)
+        )
     source = reader_of(name).read(file, options) if name and not kind else Source(file.path)
     is_unsure = claim < (Claim.LIKELY if name == "flashnn" else Claim.CERTAIN)
     if name in ("markdown", "flashnn", "notes") and is_unsure and not (is_told or kind):
@@ -83,11 +85,16 @@ def _by_cards(source: Source, *, is_document: bool) -> str:
     if 2 * sum(bool(_SPEECH.fullmatch(front)) for front, _ in cards) > len(cards):
         return "a story"
     answers = [line for _, back in cards for line in back.split("\n") if line.strip()]
-    if 2 * sum(asks(unnumbered(line).text) for line in answers) > len(answers) > 2 * len(cards):
+    asking = sum(asks(unnumbered(line).text) for line in answers)
+    unanswered = sum(skip.reason.endswith("has no answer") for skip in source.skipped)
+    if 2 * asking > len(answers) > 2 * len(cards) or (
+        is_document and unanswered >= 2 * len(cards) > 2
+    ):
         return "a list of questions with no answers"
     if 3 * sum(asks(front) or "{{" in back or "[x]" in back for front, back in cards) >= len(cards):
         return ""
     chapters = sum(bool(_CHAPTER.fullmatch(front)) for front, _ in cards)
     size = median(1000 if is_document and "```" in back else len(back) for _, back in cards)
     cut = sum(len(front) > 55 and (back[:1].islower() or front.isupper()) for front, back in cards)
-    return "prose" * (chapters >= max(2, len(cards) / 10) or size > 700 or 2 * cut > len(cards))
+    is_page = source.path.stem.lower() in ("readme", "changelog") or chapters > 1 + len(cards) // 10
+    return "prose" * (is_page or size > 700 or 2 * cut > len(cards))

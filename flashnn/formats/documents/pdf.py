@@ -16,6 +16,7 @@ MAX_PAGES = 1000
 
 _BULLET = re.compile(r"^[o•●○◦▪\uf000-\uf0ff]\s+")
 _OPENS_LINE = re.compile(r"- |\(?\w{1,2}[.)] |(?:Q|A|Ans|Answer|Question)\W{0,2}[:.\d]|[A-Z].*\?$")
+_DASHED_LABEL = re.compile(r"^((?:Q|Ques|Question|A|Ans|Answer)\W?\d*) ?:- ?", re.IGNORECASE)
 _RAISED = str.maketrans("0123456789+-−nixT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻ⁿⁱˣᵀ")
 _LOWERED = str.maketrans("0123456789+-−nijtx", "₀₁₂₃₄₅₆₇₈₉₊₋₋ₙᵢⱼₜₓ")
 
@@ -41,7 +42,7 @@ def pdf_text(source: Source, options: Options) -> str:
         for at, line in enumerate(page)
         if 2 <= at < len(page) - 2 or len(page) < 5 or _shape(line) not in running
     ]
-    return _unwrapped(lines)
+    return _unwrapped([_DASHED_LABEL.sub(r"\1: ", line) for line in lines])
 
 
 def _shape(line: str) -> str:

@@ -34,6 +34,8 @@ def read(file: SourceFile, options: Options) -> Source:
     file.refuse_above(MAX_BYTES)
     try:
         values = list(_values(file.text))
+        if not values:
+            return Source(file.path, why_empty="it is empty")
         if len(values) == 1 and _is_our_export(values[0]):
             return Source(file.path, _exported(values[0]["cards"]))
         is_deck = bool(options.front or _DECK_NAME.search(file.path.stem))
@@ -44,7 +46,7 @@ def read(file: SourceFile, options: Options) -> Source:
 
 
 def _values(text: str) -> Iterator[Any]:
-    decoder = json.JSONDecoder(parse_float=str, strict=False)  # 1.10 stays as it is written
+    decoder = json.JSONDecoder(parse_float=fields.Fraction, strict=False)
     at = opening.end() if (opening := _OPENING.match(text)) else 0
     while (gap := _BETWEEN.match(text, at)) and gap.end() < len(text):
         value, at = decoder.raw_decode(text, gap.end())
@@ -113,7 +115,8 @@ def _source_of(file: SourceFile, found: list[tuple[str, Record]], options: Optio
         except CardError as error:
             source.skip(f"card {number}", str(error))
     source.drafts = list(drafts.values())
-    source.why_empty *= not usual
+    if usual:
+        source.why_empty = ""
     if key.is_guessed:
         source.notices.append("Its answers were taken to count the options from 0. Check one.")
     return source

@@ -108,7 +108,8 @@ def test_json_lines_with_a_card_that_has_one_side(preview):
         {"answers": [{"text": n, "isCorrect": n == "4"} for n in "345"]},
         {"correct_answer": "4", "incorrect_answers": ["5", "3"]},
         {"choice1": "3", "choice2": "4", "choice3": "5", "answer": 2},
-        {"a": "3", "b": "4", "c": "5", "correct": "b"},
+        {"c": "5", "b": "4", "a": "3", "correct": "b"},
+        {"options": ["3", "4", "5"], "correctIndex": 1.0},
     ],
 )
 def test_json_options_make_a_choice(run, source, home_folder, fields):
@@ -241,6 +242,12 @@ def test_what_is_no_deck_is_refused_by_name(preview, name, content, kind):
     result = preview(name, content)
     assert result.status == 1
     assert kind in result.err
+
+
+def test_a_document_of_questions_alone_is_refused(preview):
+    lines = [f"What is step {n}?" for n in range(8)]
+    lines[2] = lines[5] = "In which file it is set"
+    assert "questions with no answers" in preview("a.pdf", pdf_of(lines)).err
 
 
 def test_limits(preview, monkeypatch):
