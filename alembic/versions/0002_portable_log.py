@@ -1,10 +1,13 @@
 """One log of plain rows that name cards by key, and tables for exam plans and import origins."""
 
 import json
+import re
 import struct
+from array import array
 from collections.abc import Iterator
 from hashlib import blake2b
 from itertools import chain
+from zlib import crc32
 
 import sqlalchemy as sa
 from alembic import context, op
@@ -160,20 +163,54 @@ def move_plans_and_origins(db: sa.Connection) -> None:
     plans = op.create_table(
         "plans", *primary("day"), *primary("topics", sa.Text), *numbers("minutes")
     )
-    origins = op.create_table(
-        "origins",
-        *primary("deck", sa.Text),
-        *texts("path name topic offered written"),
-        *numbers("mixed"),
-        *texts("checksums"),
-    )
     moved = meta.c.key.in_(("exams", "imports"))
     old = {key: json.loads(value) for key, value in db.execute(sa.select(meta).where(moved))}
     insert(db, plans, [(day, json.dumps(topics), n) for day, topics, n in old.get("exams", [])])
-    insert(
-        db, origins, [(deck, *fields, "")[:8] for deck, fields in old.get("imports", {}).items()]
-    )
+    move_origins(db, old.get("imports", {}))
     db.execute(meta.delete().where(moved))
+
+
+def move_origins(db: sa.Connection, imports: dict[str, list]) -> None:
+    """Only checksums were kept of a source's notes, so the unedited notes stand for them."""
+    origins = op.create_table(
+        "origins", *primary("id"), *texts("deck path name topic written checksums")
+    )
+    source_notes = op.create_table(
+        "source_notes",
+        *primary("id"),
+        *numbers("origin note_id family"),
+        *texts("text"),
+        *numbers("changed_at layout_at"),
+        *texts("original"),
+        *numbers("added_by replaced_by"),
+    )
+    op.create_table(
+        "anki_versions",
+        *primary("id"),
+        *numbers("uid changed_at"),
+        *texts("text numbers"),
+        *numbers("front back added_by"),
+    )
+    op.create_table("anki_types", *primary("id"), *numbers("changed_at"), *texts("layout"))
+    for origin, (deck, fields) in enumerate(imports.items(), 1):
+        path, name, topic, _, written, _, checksums = (*fields, "")[:7]
+        insert(db, origins, [(origin, deck, path, name, topic, written, checksums)])
+        in_deck = sa.select(cards.c.note_id).where(
+            cards.c.deck_id == decks.c.id, decks.c.key == deck
+        )
+        found = db.execute(sa.select(notes.c.id, notes.c.source).where(notes.c.id.in_(in_deck)))
+        offered = set(array("I", bytes.fromhex(checksums)))
+        rows = [
+            (None, origin, note_id, family_of(text), text, 0, 0, "", 0, 0)
+            for note_id, text in found
+            if crc32(text.encode()) in offered
+        ]
+        insert(db, source_notes, rows)
+
+
+def family_of(text: str) -> int:
+    name = re.search(r"<!-- id: (anki-\w+)", text)
+    return int.from_bytes(blake2b(name[1].encode(), digest_size=8).digest()) >> 2 if name else 0
 
 
 def insert(db: sa.Connection, into: sa.Table, rows: list[tuple]) -> None:

@@ -19,7 +19,6 @@ from flashnn.store.database import transaction
 from flashnn.store.deck_files import BUILTIN, SKIPPED, path_of
 from flashnn.store.deck_rows import decks_with_cards, listed_decks, restamp, stamps
 from flashnn.store.deck_writing import ChangedElsewhere, DeckOnDisk
-from flashnn.store.following import Edit
 from flashnn.store.topics import fold
 from flashnn.system.errors import FlashnnError, UsageError
 from flashnn.system.files import write_whole
@@ -112,7 +111,7 @@ def follow_edit(collection: Collection, stored: StoredCard, source: str) -> None
     with transaction(collection.db):
         # Another window may have indexed the file already, so it is read again in any case.
         restamp(collection.db, stored.deck_key, "edited")
-        collection.refresh(Edit(stored.note_id, source))
+        collection.refresh({source: stored.note_id})
 
 
 def keep_draft(collection: Collection, source: str) -> Path:

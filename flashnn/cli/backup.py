@@ -1,6 +1,7 @@
 import os
+import sqlite3
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import click
@@ -14,6 +15,7 @@ lazy from flashnn.store.backups.catalog import Reason, free_path, list_backups, 
 lazy from flashnn.store.backups.making import back_up
 lazy from flashnn.store.backups.pool import gone_from_pool
 lazy from flashnn.store.connecting import connect
+lazy from flashnn.store.last_import import LastImport, last_import
 lazy from flashnn.store.locks import exclusive
 
 NAMED_FILES = 10
@@ -94,3 +96,14 @@ def print_backups(home: Home, as_json: bool) -> None:
         say(f"\nThese are in {home.backups}. `flashnn restore NAME` brings one back.")
     else:
         say("There is no backup yet. `flashnn backup` makes one, and so does studying.")
+    if not as_json and (last := _last_import(home)):
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(last.at))
+        say(f"`flashnn import --undo` takes back the import of {last.sources[0]} ({when}).")
+
+
+def _last_import(home: Home) -> LastImport | None:
+    """Backups are listed above all when the database is damaged, so it is not opened as usual."""
+    address = f"{home.database.absolute().as_uri()}?mode=rw"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
+        return last_import(db)
+    return None

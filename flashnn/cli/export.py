@@ -15,13 +15,15 @@ from flashnn.transfer.exporting import export_cards
 @click.command("export")
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @topic_option
+@click.option("--force", is_flag=True, help="Replace a file that flashnn did not write.")
 @json_option
-def command(file: Path, topics: tuple[str, ...], as_json: bool) -> None:
+def command(file: Path, topics: tuple[str, ...], force: bool, as_json: bool) -> None:
     """Write cards to FILE: .apkg for Anki, .csv, or .json with the whole log."""
     collection = opened()
     with stoppable("Stopped."):
-        cards = export_cards(collection, scope_of(collection.db, topics), file, time.time())
+        scope = scope_of(collection.db, topics)
+        cards, notices = export_cards(collection, scope, file, time.time(), force=force)
     if as_json:
-        print_json({"file": str(file), "cards": cards})
+        print_json({"file": str(file), "cards": cards, "notices": notices})
     else:
-        say(f"Wrote {plural(cards, 'card')} to {file}.")
+        say("\n".join([f"Wrote {plural(cards, 'card')} to {file}.", *notices]))

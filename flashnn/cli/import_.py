@@ -14,6 +14,7 @@ from flashnn.system.errors import FlashnnError, UsageError
 from flashnn.system.files import MAX_TEXT_BYTES
 from flashnn.transfer.importing.importer import STOPPED, Request, import_files
 from flashnn.transfer.importing.report import Report
+from flashnn.transfer.importing.undoing import undo_import
 lazy from flashnn.render.markdown import one_line
 lazy from flashnn.transfer.importing.pasting import import_pasted
 
@@ -22,9 +23,7 @@ STANDARD_INPUT = Path("-")
 
 
 @click.command("import")
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(path_type=Path)
-)
+@click.argument("paths", metavar="PATH...", nargs=-1, type=click.Path(path_type=Path))
 @click.option("--topic", "-t", default="", metavar="TOPIC", help="Put the decks under this topic.")
 @click.option(
     "--format",
@@ -45,6 +44,12 @@ STANDARD_INPUT = Path("-")
     help="Such as cp1252. By default, told from the bytes.",
 )
 @click.option("--dry-run", is_flag=True, help="Show the cards and change nothing.")
+@click.option(
+    "--update", default="", metavar="DECK", help="The deck that PATH is a new version of."
+)
+@click.option("--prune", is_flag=True, help="Delete the cards that the source no longer has.")
+@click.option("--bring-back", is_flag=True, help="Add the source's cards that you deleted.")
+@click.option("--undo", is_flag=True, help="Take the last import back.")
 @json_option
 def command(
     paths: tuple[Path, ...],
@@ -55,11 +60,22 @@ def command(
     separator: str,
     encoding: str,
     dry_run: bool,
+    update: str,
+    prune: bool,
+    bring_back: bool,
+    undo: bool,
     as_json: bool,
 ) -> None:
     """Turn Anki packages, tables, JSON, documents and notes into decks. - is standard input."""
     options = Options(front, back, separator, encoding=_checked(encoding))
-    request = Request(paths, topic, format_name.lower(), options, dry_run)
+    request = Request(
+        paths, topic, format_name.lower(), options, dry_run, update, prune, bring_back
+    )
+    if undo:
+        _undo(request, as_json)
+        return
+    if not paths:
+        raise UsageError("Name a file or folder to import, or - for standard input.")
 
     def run(pasted: Path | None = None) -> Report:
         named = [pasted if pasted and path == STANDARD_INPUT else path for path in paths]
@@ -75,6 +91,17 @@ def command(
     if not report.found_cards:
         last = report.skipped[-1]
         raise FlashnnError(f"Nothing was imported. {last.where}: {last.reason.rstrip('.')}.")
+
+
+def _undo(request: Request, as_json: bool) -> None:
+    if request != Request(()):
+        raise UsageError("--undo takes the whole last import back, so it stands alone.")
+    with stoppable("Stopped. The import stands.") as see_through:
+        undone = undo_import(opened(), time.time(), see_through)
+    if as_json:
+        print_json(undone._asdict())
+    else:
+        say(str(undone))
 
 
 def _checked(encoding: str) -> str:

@@ -27,6 +27,8 @@ from flashnn.cards.note import Note
 from flashnn.memory.progress import Phase
 from flashnn.system.errors import FlashnnError
 from flashnn.system.files import read_decoded
+lazy from flashnn.formats.anki.catalog import NoteType
+lazy from flashnn.formats.anki.originals import Original
 lazy from flashnn.formats.written import Written
 
 OWN_GUID = "flashnn"  # before its uid in hexadecimal, what Anki calls a note that was exported
@@ -124,6 +126,7 @@ class Draft:
     notes: list[Note] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)  # one for each note
     schedules: list[Schedule] = field(default_factory=list)
+    originals: list[Original] = field(default_factory=list)  # from Anki, one for each note
     # Instead of notes: from a reader that has saved time by writing most of them itself.
     prepared: list[Note | Written] = field(default_factory=list)
     text: str = ""  # instead of notes: a deck in flashnn's own format, to be kept as it is
@@ -140,6 +143,7 @@ class Source:
     skipped: list[Skip] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # sentences for the report, such as a guess
     settings: dict[str, object] = field(default_factory=dict)  # the other program's, by our names
+    note_types: dict[int, NoteType] = field(default_factory=dict)  # Anki's, by id
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
 

@@ -1,6 +1,7 @@
 """An open home: its folders, its settings and its database, with the deck index up to date."""
 
 import time
+from collections.abc import Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +15,6 @@ from flashnn.store.handover import hand_over_if_replaced
 from flashnn.system.home import Home, find_home
 from flashnn.system.progress import OnProgress, unwatched
 from flashnn.system.settings import Settings, load_settings
-lazy from flashnn.store.following import Edit
 lazy from flashnn.store.indexing import index_decks
 
 
@@ -30,8 +30,11 @@ class Collection(NamedTuple):
         """The `at` and the `day` of a log entry."""
         return int(now * 1000), self.day(now)
 
-    def refresh(self, edit: Edit | None = None) -> bool:
-        """Reads the decks that changed on disk, and says whether any did."""
+    def refresh(self, edits: Mapping[str, int] = {}) -> bool:
+        """Reads the decks that changed on disk, and says whether any did.
+
+        `edits` has the id of each note that flashnn itself rewrote, by its new text.
+        """
         db, seen = self.db, outside_changes(self.db)
         if not db.in_transaction:
             db.write_back()
@@ -42,7 +45,8 @@ class Collection(NamedTuple):
             if journal.is_pending(db) or outside_changes(db) != seen:  # another window came first
                 journal.finish(db, self.home)
                 files, changed = self._changes()
-            index_decks(db, files, changed, self.when(time.time()), edit=edit)
+            when = self.when(time.time())
+            index_decks(db, files, changed, when, edits=dict.fromkeys(changed, edits))
         return True
 
     def _changes(self) -> tuple[dict[str, DeckFile], set[str]]:

@@ -1,15 +1,17 @@
-"""Changes one card of a deck file, and leaves every other byte as it is."""
+"""Changes cards of a deck file, and leaves every other byte as it is."""
 
 import codecs
 import os
 import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from flashnn.cards.deck import parse_deck
+from flashnn.cards.reader import Section
 from flashnn.system.errors import FlashnnError
 from flashnn.system.files import decode, write_whole
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_EMPTY_LINES = re.compile(r"\s*[\r\n]")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 # These codecs keep a byte-order mark as a character, so it is written back as it was.
 _MARKED = {
@@ -48,30 +50,43 @@ class DeckOnDisk:
         return min(same, key=lambda index: abs(self.sections[index].line - line))
 
     def replace(self, index: int, source: str) -> None:
-        line, old = self.sections[index]
-        lines, old_lines = _LINE.findall(self._text), old.split("\n")
-        start = sum(map(len, lines[: line - 1]))
-        last = sum(map(len, lines[: line + len(old_lines) - 2]))
-        end = self._text.index(old_lines[-1], last) + len(old_lines[-1])
-        start = self._text.index(old_lines[0], start)  # past a byte-order mark
-        new = source.replace("\n", self._line_end(start))
-        sources = [source if n == index else s.source for n, s in enumerate(self.sections)]
-        self._write(self._text[:start] + new + self._text[end:], sources)
+        self._write(self.changed({self.sections[index]: [source]}))
 
     def append(self, source: str) -> int:
         """Returns the line of the new card."""
-        tail = _LINE_END.sub("\n", self._text[-4:].lstrip("\ufeff"))
-        gap = "" if not tail or tail.endswith("\n\n") else "\n" if tail[-1] == "\n" else "\n\n"
-        new = f"{gap}{source}\n".replace("\n", self._line_end(0))
-        self._write(self._text + new, [*(section.source for section in self.sections), source])
-        return len(_LINE_END.findall(self._text)) + len(gap) + 1
+        self._write(self.changed({}, [source]))
+        return len(_LINE_END.findall(self._text)) + len(_gap_after(self._text)) + 1
+
+    def changed(
+        self, instead: Mapping[Section, Sequence[str]], appended: Sequence[str] = ()
+    ) -> bytes:
+        """The file with other sections, or none, in the place of some, and more at its end."""
+        if instead.keys() - self.sections:
+            raise ChangedElsewhere(f"{self.path} was saved elsewhere just now. Try again.")
+        starts, pieces, copied = [0, *(m.end() for m in _LINE_END.finditer(self._text))], [], 0
+        for section in sorted(instead):
+            lines = section.source.split("\n")
+            start = self._text.index(lines[0], starts[section.line - 1])  # past a byte-order mark
+            end = self._text.index(lines[-1], starts[section.line + len(lines) - 2]) + len(
+                lines[-1]
+            )
+            new = "\n\n".join(instead[section]).replace("\n", self._line_end(start))
+            pieces += [self._text[copied:start], new]
+            blank = None if new else _EMPTY_LINES.match(self._text, end)
+            copied = blank.end() if blank else end
+        text = "".join([*pieces, self._text[copied:]])
+        if appended:
+            ending = _gap_after(text) + "\n\n".join(appended) + "\n"
+            text += ending.replace("\n", self._line_end(0))
+        kept = (new for old in self.sections for new in instead.get(old, [old.source]))
+        return self._checked(text, [*kept, *appended])
 
     def _line_end(self, near: int) -> str:
         found = _LINE_END.search(self._text, near) or _LINE_END.search(self._text)
         return found[0] if found else "\n"
 
-    def _write(self, text: str, sources: list[str]) -> None:
-        """Writes only what will be read back as `sources`."""
+    def _checked(self, text: str, sources: list[str]) -> bytes:
+        """Only what will be read back as `sources`."""
         way_out = "Save that file as UTF-8 and try again."
         try:
             data = text.encode(self._codec)
@@ -90,9 +105,18 @@ class DeckOnDisk:
             )
         if self._found is not None and not os.access(self.path, os.W_OK):
             raise FlashnnError(f"{self.path} is read-only. Make it writable and try again.")
+        return data
+
+    def _write(self, data: bytes) -> None:
         if self._bytes_now() != self._found:
             raise FlashnnError(f"{self.path} was saved elsewhere just now. Try again.")
         write_whole(self.path, data)
 
     def _bytes_now(self) -> bytes | None:
         return self.path.read_bytes() if self.path.exists() else None
+
+
+def _gap_after(text: str) -> str:
+    """The line feeds that leave one empty line before a new card."""
+    tail = _LINE_END.sub("\n", text[-4:].lstrip("\ufeff"))
+    return "" if not tail or tail.endswith("\n\n") else "\n" if tail[-1] == "\n" else "\n\n"

@@ -38,18 +38,11 @@ lazy from flashnn.store.schema import (
 )
 
 
-class Edit(NamedTuple):
-    """An edit that the user made in flashnn, so that nothing about it is guessed."""
-
-    note_id: int
-    source: str
-
-
 class Difference(NamedTuple):
     missing: list[Stored]
     appeared: list[Found]
     followed: list[tuple[Stored, Found]]
-    edit: Edit | None
+    edited: dict[int, Found]  # by the id of the note that it surely is
 
 
 def _notes(*conditions: ColumnElement[bool]) -> Statement:
@@ -75,7 +68,7 @@ def _heading() -> ColumnElement[str]:
 
 
 _IN_DECK = Query(lambda: _notes(cards.c.deck_id == given("deck"), is_present))
-_BY_ID = Query(lambda: _notes(notes.c.id == given("id")))
+_EVEN_IF_GONE = Query(lambda: _notes(notes.c.id.in_(among("ids"))))
 _GONE = Query(lambda: _notes(_has_left()))
 _HEADED = Query(lambda: select(notes.c.id).where(_heading().in_(among("headings"))))
 _BY_IDS = Query(lambda: _notes(notes.c.id.in_(among("ids")), is_present))
@@ -92,17 +85,16 @@ def notes_in(db: sqlite3.Connection, deck_id: int) -> list[Stored]:
 def reconcile(
     db: Database, scan: Difference, files: dict[str, DeckFile], at: int, day: int
 ) -> None:
-    missing, appeared, followed, edit = scan
-    if edit and (found := next((one for one in appeared if one.source == edit.source), None)):
-        for stored in list(map(Stored._make, _BY_ID(db, id=edit.note_id)))[:1]:
-            followed.append((stored, found))
-            appeared.remove(found)
-            missing = [other for other in missing if other.id != stored.id]
+    missing, appeared, followed, edited = scan
+    sure = {row[0]: Stored._make(row) for row in _EVEN_IF_GONE(db, ids=list(edited))}
+    followed += [(stored, edited.pop(note_id)) for note_id, stored in sure.items()]
+    appeared += edited.values()
+    missing = [stored for stored in missing if stored.id not in sure]
     missing, appeared = _pair(missing, appeared, followed, edits=True)
     _, appeared = _pair(_may_be_back(db, appeared, followed), appeared, followed, edits=False)
     missing = _pair_with_copies(db, missing, followed, files)
     retire_notes(db, [stored.id for stored in missing])
-    rewrite_notes(db, followed, at, day, edit.note_id if edit else 0)
+    rewrite_notes(db, followed, at, day, sure)
     add_notes(db, appeared)
 
 

@@ -25,7 +25,9 @@ lazy from sqlalchemy.schema import CreateTable
 from flashnn.cards.keys import key_of
 from flashnn.memory.progress import LAST_DIFFICULTY_EASE, MAX_EASE, Act, Outcome, Phase, Rating
 from flashnn.store.database import attached
+from flashnn.store.lineage import holders_of
 from flashnn.store.query import Query, Statement
+lazy from flashnn.store.replaying import rebuild
 lazy from flashnn.store.schema import (
     among,
     arrivals,
@@ -89,8 +91,8 @@ def _drop_repeats() -> ClauseElement:
 
 
 def _merge() -> Insert:
-    fields = {column.name: column for column in incoming.c if column.name != "source"}
-    fields |= {"card": arrivals.c.key, "origin": arrivals.c.origin}
+    sent = {column.name: column for column in incoming.c if column.name != "source"}
+    fields = sent | {"card": arrivals.c.key, "origin": arrivals.c.origin, "target": given("batch")}
     rows = select(*fields.values()).where(
         incoming.c.source == given("source"), incoming.c.card == arrivals.c.card
     )
@@ -158,6 +160,13 @@ _SIBLINGS = Query(
     )
 )
 _KNOWN = Query(_known)
+_TAKE_BACK = Query(
+    lambda: (
+        delete(log)
+        .where(log.c.operation == 0, log.c.act < Act.UNDO, log.c.target == given("batch"))
+        .returning(log.c.card, log.c.act)
+    )
+)
 
 
 @contextmanager
@@ -180,13 +189,25 @@ def known_about(db: sqlite3.Connection, card_ids: list[int], now: float) -> dict
     return {row[0]: Known._make(row[1:]) for row in _KNOWN(db, ids=card_ids, now=now * 1000)}
 
 
-def add_sent(db: sqlite3.Connection, source: int, found: list[tuple[int, int, Sibling]]) -> Added:
+def take_back(db: sqlite3.Connection, batch: int) -> int:
+    """Removes the entries that an import added, and returns how many were answers."""
+    keys, answers = set(), 0
+    for key, act in _TAKE_BACK(db, batch=batch):
+        keys.add(key)
+        answers += act == Act.ANSWER
+    rebuild(db, holders_of(db, keys))
+    return answers
+
+
+def add_sent(
+    db: sqlite3.Connection, source: int, found: list[tuple[int, int, Sibling]], batch: int
+) -> Added:
     """`found` has each card's number in the source, and the time of its last row there."""
     _CLEAR(db)
     _ARRIVE.each(db, sorted(((*theirs, *card) for *theirs, card in found), key=itemgetter(3)))
     repeats = _DROP_REPEATS.column(db, source=source)
     news = {row[0]: News._make(row[1:]) for row in _NEWS(db, source=source)}
-    _MERGE(db, source=source)
+    _MERGE(db, source=source, batch=batch)
     outcomes = {row[0]: row[1:] for row in _LAST_OUTCOMES(db)}
     answers = sum(card.answers for card in news.values())
     return Added(answers, repeats.count(Act.ANSWER), outcomes, news)

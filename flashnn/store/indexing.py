@@ -16,7 +16,7 @@ from flashnn.cards.reader import Section
 from flashnn.store.database import Database
 from flashnn.store.deck_files import BUILTIN, DeckFile
 from flashnn.store.deck_rows import deck_row, listed_decks, save_deck
-from flashnn.store.following import Difference, Edit, notes_in, reconcile
+from flashnn.store.following import Difference, notes_in, reconcile
 from flashnn.store.note_rows import Found, Stored, readable_cards
 from flashnn.store.query import Query
 lazy from flashnn.store.schema import cards, nth
@@ -32,16 +32,19 @@ def index_decks(
     changed: set[str],
     when: tuple[int, int],
     outlines: Mapping[str, Mapping[str, Outline]] = {},
-    edit: Edit | None = None,
+    edits: Mapping[str, Mapping[str, int]] = {},
 ) -> None:
     """A changed key with no file is a deck that is gone. `when` is an entry's `at` and `day`.
 
     An import has the `outlines` of its decks' sections, which then need not be parsed again.
+    `edits` has the ids of the notes that flashnn itself rewrote, so that those are not guessed.
+    Both go by deck and section.
     """
-    difference = Difference([], [], [], edit)
+    difference = Difference([], [], [], {})
 
     def compare(key: str, replaced: set[str]) -> None:
-        _compare(db, key, files.get(key, _NO_FILE), outlines.get(key, {}), replaced, difference)
+        known = outlines.get(key, {}), edits.get(key, {})
+        _compare(db, key, files.get(key, _NO_FILE), *known, replaced, difference)
 
     replaced_before = _replaced(db)
     for key in sorted(changed):
@@ -64,6 +67,7 @@ def _compare(
     key: str,
     file: DeckFile,
     outlines: Mapping[str, Outline],
+    edits: Mapping[str, int],
     replaced: set[str],
     difference: Difference,
 ) -> None:
@@ -76,8 +80,8 @@ def _compare(
         waiting[stored.source].append(stored)
     if file.may_be_ordinary and is_ordinary_note(deck, had_cards=bool(waiting)):
         deck = Deck()
-    if difference.edit:  # another window may have taken the edited text for a new card
-        difference.missing.extend(waiting.pop(difference.edit.source, ()))
+    for source in edits:  # another window may have taken the edited text for a new card
+        difference.missing.extend(waiting.pop(source, ()))
     moves = []
     for section in deck.sections:
         if replaced and _comment(section, "id") in replaced:
@@ -89,6 +93,8 @@ def _compare(
             found = Found(row.id, *section, builtin, uid_of(outline, deck_digest), outline[2])
             if kept:  # release 0.1.0 gave it a key that meant something only in this home
                 difference.followed.append((kept, found))
+            elif (note_id := edits.get(section.source)) and note_id not in difference.edited:
+                difference.edited[note_id] = found
             else:
                 difference.appeared.append(found)
         elif kept:

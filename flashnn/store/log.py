@@ -57,7 +57,9 @@ class Row(NamedTuple):
     amount: int = 0
     lag: int = 0  # added to `at`, it puts the entry after the card's others if a clock was wrong
     operation: int = 0  # shared by the entries that one undo takes back; 0 if imported
-    target: int = 0  # for CONTINUE the earlier key, and for UNDO the origin of the entry undone
+    # For CONTINUE the earlier key, and for UNDO the origin of the entry undone. For an imported
+    # entry the import, whose entries are the only ones ever removed: by taking that import back.
+    target: int = 0
     target_seq: int = 0
     was: str = ""  # for CONTINUE, how the card read before
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -120,11 +120,11 @@ def add_notes(db: sqlite3.Connection, appeared: Sequence[Found]) -> list[int]:
 
 
 def rewrite_notes(
-    db: Database, followed: Sequence[tuple[Stored, Found]], at: int, day: int, sure_id: int = 0
+    db: Database, followed: Sequence[tuple[Stored, Found]], at: int, day: int, sure: Container[int]
 ) -> None:
     """Gives each note its new text and place, and logs which card continues which.
 
-    In the note that is `sure` to be the same, even wholly rewritten gaps keep their history.
+    In a note that is `sure` to be the same, even wholly rewritten gaps keep their history.
     """
     siblings, card_ids = defaultdict(list), _new_ids(db, "cards")
     for row in map(_Card._make, _CARDS_OF(db, ids=[stored.id for stored, _ in followed])):
@@ -134,7 +134,7 @@ def rewrite_notes(
     for stored, found in followed:
         current, before = _as_stored(stored.source, siblings[stored.id])
         after = cards_of(parse_note(found.source))
-        pairs = match_cards(before, after, sure=stored.id == sure_id)
+        pairs = match_cards(before, after, sure=stored.id in sure)
         gone = {hidden_in(row.label): row for row in set(siblings[stored.id]) - set(current)}
         slots = {row.slot for row in siblings[stored.id]}
         for index, (slot, kind, gap) in enumerate(found.rows):

@@ -1,39 +1,37 @@
 """The notes that an import compares its own with."""
 
 import sqlite3
+from typing import NamedTuple
 
-lazy from sqlalchemy import ColumnElement, select
+lazy from sqlalchemy import select
 
 from flashnn.store.query import Query, Statement
-lazy from flashnn.store.schema import among, cards, decks, given, is_present, notes, placed_cards
-
-type StoredText = tuple[int, str]  # a note's id and its section
+lazy from flashnn.store.schema import among, cards, decks, is_present, notes, placed_cards
 
 
-def _texts(condition: ColumnElement[bool]) -> Statement:
-    found = select(notes.c.id, notes.c.source).select_from(placed_cards)
-    return found.where(condition, is_present).group_by(cards.c.line, notes.c.id)
+class Held(NamedTuple):
+    """A note that is in a deck now."""
+
+    id: int
+    uid: int
+    deck: str
+    line: int
+    text: str
 
 
-_IN_DECK = Query(lambda: _texts(decks.c.key == given("deck")))
-_BY_UID = Query(lambda: _texts(notes.c.uid == given("uid")))
-_CARD_IDS = Query(
-    lambda: (
-        select(cards.c.id)
-        .join(decks, decks.c.id == cards.c.deck_id)
-        .where(decks.c.key.in_(among("decks")), is_present)
+def _held(by: str) -> Statement:
+    column = {"deck": decks.c.key, "id": notes.c.id, "uid": notes.c.uid, "family": cards.c.family}
+    return (
+        select(notes.c.id, notes.c.uid, decks.c.key, cards.c.line, notes.c.source)
+        .select_from(placed_cards)
+        .where(column[by].in_(among("values")), is_present)
+        .group_by(cards.c.note_id)
     )
-)
 
 
-def texts_in(db: sqlite3.Connection, deck_key: str) -> list[StoredText]:
-    """In the order of their lines."""
-    return _IN_DECK(db, deck=deck_key).fetchall()
+_HELD = {by: Query(_held, by) for by in ("deck", "id", "uid", "family")}
 
 
-def note_with_uid(db: sqlite3.Connection, uid: int) -> StoredText | None:
-    return next(_BY_UID(db, uid=uid), None)
-
-
-def card_ids_in(db: sqlite3.Connection, deck_keys: list[str]) -> set[int]:
-    return set(_CARD_IDS.column(db, decks=deck_keys))
+def held_notes(db: sqlite3.Connection, by: str, values: set[int] | set[str]) -> list[Held]:
+    """`by` is "deck", "id", "uid" or "family"."""
+    return list(map(Held._make, _HELD[by](db, values=values))) if values else []

@@ -121,10 +121,36 @@ plans = Table(
 origins = Table(
     "origins",  # `origins.Origin`
     metadata,
-    Column("deck", Text, primary_key=True),
-    *_words("path", "name", "topic", "offered", "written"),
-    *_whole("mixed"),
-    *_words("checksums"),
+    Column("id", Integer, primary_key=True),
+    *_words("deck", "path", "name", "topic", "written", "checksums"),
+)
+
+source_notes = Table(
+    "source_notes",  # `origins.SourceNote`
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *_whole("origin", "note_id", "family"),
+    *_words("text"),
+    *_whole("changed_at", "layout_at"),
+    *_words("original"),
+    *_whole("added_by", "replaced_by"),  # imports, so that the last one can be taken back
+)
+
+anki_versions = Table(
+    "anki_versions",  # `anki_notes.Version`
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *_whole("uid", "changed_at"),
+    *_words("text", "numbers"),
+    *_whole("front", "back", "added_by"),
+)
+
+anki_types = Table(
+    "anki_types",  # the note types of imported notes
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *_whole("changed_at"),
+    *_words("layout"),  # a `NoteType` as JSON
 )
 
 meta = Table(

@@ -1,7 +1,7 @@
 """Writes an .apkg with the cards, their media, their answers and their due dates."""
 
-from functools import cache, partial
-from hashlib import file_digest
+from collections.abc import Iterator
+from functools import partial
 from itertools import batched, chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,69 +9,108 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from flashnn.formats.anki.blank import collection_row
+from flashnn.formats.anki.catalog import SLASH_IN_NAME
 from flashnn.formats.anki.log_writer import memory_field, revlog_rows, schedule_fields
-from flashnn.formats.anki.note_rows import note_rows
+from flashnn.formats.anki.note_rows import own_notes
 from flashnn.formats.anki.package import pack
-from flashnn.formats.names import safe_file_name
 from flashnn.memory.days import day_start
 from flashnn.memory.progress import Act
 from flashnn.store import outgoing
 from flashnn.store.anki.file import AnkiFile, created
+from flashnn.store.anki_notes import Version
 from flashnn.store.cards import Scope
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
 from flashnn.store.deck_rows import DeckRow, decks_with_cards, listed_decks
 from flashnn.store.topics import fold
 from flashnn.system.parallel import in_parallel
-lazy from flashnn.render.media import find_media
+from flashnn.system.text import plural
+from flashnn.transfer.packed_media import PackedMedia
+from flashnn.transfer.sending import Outbound, Sending
 
 _NOTES_AT_ONCE = 1000
 _HEADROOM = 10**9  # ids are times in Anki, so ours are counted from a fortnight ago
 
 
-def write_package(path: Path, collection: Collection, scope: Scope, now: float) -> None:
-    db, media, first = collection.db, _Media(), int(now * 1000) - _HEADROOM
+def write_package(
+    path: Path, collection: Collection, scope: Scope, now: float
+) -> tuple[list[str], list[Version]]:
+    """Returns what the user should know, and the notes that Anki has not had in this form."""
+    db, media = collection.db, PackedMedia(collection)
+    sending = Sending(db, int(now * 1000) - _HEADROOM, int(now))
     chosen = decks_with_cards(db)
     chosen &= chosen if scope.deck_ids is None else scope.deck_ids
     decks = [deck for deck in listed_decks(db) if deck.id in chosen]
+    notes = []
+    for deck in decks:
+        pack_file = partial(media.pack, path_of(deck.key, collection.home).parent)
+        notes += [Outbound(*note, pack_file) for note in outgoing.notes_in(db, deck.id)]
     with TemporaryDirectory(prefix="flashnn-") as folder:
         with created(database := Path(folder, "collection")) as anki:
-            plain = []  # notes with no media, which any process can convert
-            for deck in decks:
-                notes = [(first + note[0], *note[1:]) for note in outgoing.notes_in(db, deck.id)]
-                plain += [note for note in notes if "![" not in note[2]]
-                pack_file = partial(media.pack, path_of(deck.key, collection.home).parent)
-                anki.add(
-                    "notes", note_rows(int(now), (n for n in notes if "![" in n[2]), pack_file)
+            anki.add("notes", sending.restore(notes))
+            own = [note for note in notes if note.id not in sending.places]
+            written = [(note.source, note.kind, sending.gap_numbers(note)) for note in own]
+            with in_parallel(
+                own_notes, list(batched(written, _NOTES_AT_ONCE, strict=False))
+            ) as made:
+                studied = _add_progress(anki, collection, decks, sending, now)
+                # Only this process can pack media, so a note that names any is done again.
+                fields = (
+                    own_notes([text], note.pack)[0] if "![" in note.source else done
+                    for note, text, done in zip(
+                        own, written, chain.from_iterable(made), strict=True
+                    )
                 )
-            parts = list(batched(plain, _NOTES_AT_ONCE, strict=False))
-            with in_parallel(partial(note_rows, int(now)), parts) as made:
-                _add_progress(anki, collection, decks, first, now)
-                anki.add("notes", chain.from_iterable(made))
+                anki.add("notes", sending.own_rows(zip(own, fields, strict=True)))
         pack(path, database, media.files)
+    return list(_notices(sending, media, studied)), sending.new_versions
+
+
+def _notices(sending: Sending, media: PackedMedia, studied: set[int]) -> Iterator[str]:
+    for path in sorted(media.left_out):
+        yield f"Left out {path}, which is outside your deck folders."
+    if sending.unfit:
+        yield (
+            f"Your edits of {plural(sending.unfit, 'imported note')} do not fit their note types "
+            "in Anki, so they go as new notes beside the originals."
+        )
+    if studied & sending.known_to_anki:
+        yield (
+            "Anki takes no progress for cards that it has already. To bring yours over, import "
+            "Anki's latest answers here, export again, and delete those notes in Anki before you "
+            "import the file there."
+        )
 
 
 def _add_progress(
-    anki: AnkiFile, collection: Collection, decks: list[DeckRow], first: int, now: float
-) -> None:
+    anki: AnkiFile, collection: Collection, decks: list[DeckRow], sending: Sending, now: float
+) -> set[int]:
+    """Returns the ids of the notes that have any."""
+    first, studied = sending.first, set[int]()
     db, settings = collection.db, collection.settings
     answered_at = _add_log(anki, collection, decks, first)
-    names = {fold(deck.topic): deck.topic.replace("/", "::") for deck in decks}
+    names = {
+        fold(deck.topic): deck.topic.replace("/", "::").replace(SLASH_IN_NAME, "/")
+        for deck in decks
+    }
     numbers = {name: number for number, name in enumerate(names, 2)}
     day_zero = min(outgoing.first_due_day(db), collection.day(now)) - 1
     start = int(day_start(day_zero, settings.rollover_hour))
-    anki.add("col", [collection_row(list(names.values()), start, now, settings)])
+    titles = list(names.values())
+    anki.add("col", [collection_row(titles, sending.used_types, start, now, settings)])
     position, steps = 0, (len(settings.learning_steps), len(settings.relearning_steps))
     for deck in decks:
         cards, rows, number = outgoing.cards_in(db, deck.id), [], numbers[fold(deck.topic)]
         for card_id, note_id, kind, gap, line, card in cards:
-            ordinal = gap - 1 if gap else kind == "reversed"
-            place = (first + card_id, first + note_id, number, ordinal, int(now), 0)
+            anki_id, ordinal = sending.place_of(note_id, gap or 1 + (kind == "reversed"))
+            place = (first + card_id, anki_id, number, ordinal, int(now), 0)
             at = answered_at.get(card_id) or start + (card.last_day - day_zero) * 86400
             schedule = schedule_fields(card, position + line, day_zero, steps)
             rows.append((*place, *schedule, 0, 0, 0, memory_field(card, at, int(now))))
         anki.add("cards", rows)
+        studied.update(card.note_id for card in cards if card.progress.phase)
         position += max(card.line for card in cards)
+    return studied
 
 
 def _add_log(
@@ -83,23 +122,3 @@ def _add_log(
     latest = np.zeros(entries.card_id.max(initial=0) + 1, np.int64)
     np.maximum.at(latest, entries.card_id, entries.at // 1000 * (entries.act == Act.ANSWER))
     return dict(enumerate(latest.tolist()))
-
-
-class _Media:
-    """Anki keeps all media in one folder, so two different files of one name are told apart."""
-
-    def __init__(self) -> None:
-        self.files: dict[str, Path] = {}
-        self._digests: dict[str, str] = {}
-        self.pack = cache(self._pack)
-
-    def _pack(self, folder: Path, name: str) -> str | None:
-        if not (path := find_media(name, folder)):
-            return None
-        with path.open("rb") as file:
-            digest = file_digest(file, "sha256").hexdigest()
-        packed = safe_file_name(path.name.replace("[", "").replace("]", "").replace("^", ""))
-        if self._digests.setdefault(packed.casefold(), digest) != digest:
-            packed = f"{digest[:10]}-{packed}"
-        self.files[packed] = path
-        return packed

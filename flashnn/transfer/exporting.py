@@ -1,41 +1,82 @@
 """Exporting: the extension names the format, and the file appears whole or not at all."""
 
 import json
+import sqlite3
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from datetime import datetime
+from hashlib import file_digest
 from itertools import groupby
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from flashnn import __version__
 from flashnn.store import as_json
+from flashnn.store.anki_notes import add_versions
 from flashnn.store.card_values import CardRows
 from flashnn.store.cards import Scope, count_cards, list_cards
 from flashnn.store.collection import Collection
-from flashnn.store.database import snapshot
+from flashnn.store.database import get_meta, set_meta, snapshot, transaction
 from flashnn.store.parameters import parameters
 from flashnn.system.errors import FlashnnError, UsageError
 from flashnn.system.files import replacing
+lazy from flashnn.formats.anki.package import SIGNATURE
 lazy from flashnn.formats.csv_export import write_csv
 lazy from flashnn.transfer.anki_export import write_package
 
+_WRITTEN = "exported"  # in `meta`: the digests of the latest tables
+_REMEMBERED = 1000
+_JSON_START = b'{"flashnn": "'
 
-def export_cards(collection: Collection, scope: Scope, path: Path, now: float) -> int:
-    """Returns the number of cards."""
-    if not (write := _WRITERS.get(path.suffix.lower())):
+
+class Exported(NamedTuple):
+    cards: int
+    notices: list[str]
+
+
+def export_cards(
+    collection: Collection, scope: Scope, path: Path, now: float, *, force: bool = False
+) -> Exported:
+    db, suffix = collection.db, path.suffix.lower()
+    if suffix not in (".apkg", *_WRITERS):
         raise UsageError(f"The name {path.name!r} must end in .apkg, .csv or .json.")
     if path.is_dir():
         raise FlashnnError(f"{path} is a folder. Give the export another name.")
-    db = collection.db
-    with replacing(path) as partial, snapshot(db):
-        write(partial, collection, scope, now)
-        return count_cards(db, scope)
+    is_taken = path.is_file() and path.stat().st_size and not force
+    if is_taken and not _is_an_export(db, path):
+        raise FlashnnError(
+            f"{path} exists, and is not an export as flashnn wrote it. Give the export another "
+            "name, or add --force to replace the file."
+        )
+    with replacing(path) as partial:
+        with snapshot(db):
+            if suffix == ".apkg":
+                notices, versions = write_package(partial, collection, scope, now)
+            else:
+                notices, versions = [], []
+                _WRITERS[suffix](partial, collection, scope, now)
+            cards = count_cards(db, scope)
+        with transaction(db):
+            add_versions(db, versions)
+            if suffix == ".csv":
+                earlier = get_meta(db, _WRITTEN, [])[-_REMEMBERED:]
+                set_meta(db, _WRITTEN, [*earlier, _digest(partial)])
+    return Exported(cards, notices)
 
 
-def _write_package(path: Path, collection: Collection, scope: Scope, now: float) -> None:
-    """Only this format loads NumPy and the converters."""
-    write_package(path, collection, scope, now)
+def _is_an_export(db: sqlite3.Connection, path: Path) -> bool:
+    """People go on to edit a table, so only its digest can tell."""
+    if path.suffix.lower() == ".csv":
+        return _digest(path) in get_meta(db, _WRITTEN, ())
+    with path.open("rb") as file:
+        start = file.read(len(_JSON_START))
+        file.seek(max(path.stat().st_size - len(SIGNATURE), 0))
+        return start == _JSON_START or file.read() == SIGNATURE
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()[:16]
 
 
 def _write_table(path: Path, collection: Collection, scope: Scope, now: float) -> None:
@@ -69,7 +110,6 @@ def _write_list(file: TextIO, name: str, values: Iterator[str]) -> None:
 
 
 _WRITERS: dict[str, Callable[[Path, Collection, Scope, float], None]] = {
-    ".apkg": _write_package,
     ".csv": _write_table,
     ".json": _write_everything,
 }

@@ -21,7 +21,7 @@ def seen_in(home):
         assert ended.err == ""
         return ended.json
 
-    exported = home.parent / "all.json"
+    exported = home.with_suffix(".json")
     assert flashnn(home, "export", exported).status == 0
     everything, cards = json.loads(exported.read_text("utf-8")), {}
     for card in asked("cards"):

@@ -28,7 +28,8 @@ def test_every_query_fits_its_schema(collection, tmp_path):
                 values = [0] * max(places) if places else dict.fromkeys(re.findall(r":(\w+)", sql))
                 db = anki if ".anki." in name else collection.db
                 assert db.execute(f"EXPLAIN {sql}", values).fetchall()
-    assert not [sql for sql in statements.values() if re.match(r"(UPDATE|DELETE FROM) log\b", sql)]
+    [removal] = (sql for sql in statements.values() if re.match(r"(UPDATE|DELETE FROM) log\b", sql))
+    assert "log.operation = 0" in removal  # an import is taken back; the user's own entries stay
 
 
 def test_no_query_is_written_as_text():

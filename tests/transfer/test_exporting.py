@@ -98,3 +98,13 @@ def test_a_json_export_is_not_mistaken_for_a_table(deck, run, tmp_path):
     run("export", tmp_path / "out.json")
     result = run("import", tmp_path / "out.json")
     assert result.status == 0 and "(json): 9 cards" in result.out
+
+
+@pytest.mark.parametrize("name", ["budget.csv", "budget.json", "budget.apkg"])
+def test_only_an_untouched_export_is_replaced_unasked(run, configure, tmp_path, name):
+    configure()
+    (path := tmp_path / name).write_text("rent,800\n")
+    assert "--force" in run("export", path).err and path.read_text() == "rent,800\n"
+    assert run("export", path, "--force").status == run("export", path).status == 0
+    path.write_bytes(b"mine" + path.read_bytes() + b"mine")
+    assert run("export", path).status == 1

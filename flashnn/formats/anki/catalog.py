@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from flashnn.formats.anki import protobuf
 
+SLASH_IN_NAME = "\N{DIVISION SLASH}"  # tells the deck A/B from the deck A-B
+
 type Rows = Callable[..., list[Any]]  # given the names of a table and of some columns
 
 

@@ -21,6 +21,7 @@ from flashnn.formats.zips import ZipInput
 from flashnn.system.errors import FlashnnError, is_disk_fault
 
 # The newest comes first. Beside it, the oldest is a decoy that tells old programs to upgrade.
+SIGNATURE = b"Exported by flashnn"  # a zip file's comment is its last bytes
 COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 
 MAX_FILE_BYTES = 4 * 2**30
@@ -109,6 +110,7 @@ def _allowance(packed_size: int) -> int:
 def pack(path: Path, database: Path, media: Mapping[str, Path]) -> None:
     """In the newest generation, as Anki does by default."""
     with ZipFile(path, "w") as package:
+        package.comment = SIGNATURE
         package.writestr("meta", protobuf.message(_NEWEST_VERSION))
         with database.open("rb") as file:
             _add(package, COLLECTIONS[0], file)

@@ -53,6 +53,7 @@ _NOTES = Query(
         notes.c.id,
         notes.c.mid,
         *(func.coalesce(cast(text, Text), "") for text in notes.c["guid", "flds", "tags"]),
+        func.coalesce(cast(notes.c.mod, Integer), 0),
     )
 )
 _INDEX = Query(lambda: CreateIndex(revlog_by_card))
@@ -71,7 +72,7 @@ class AnkiFile(sqlite3.Connection):
         return ((*row[:13], row[13:]) for row in _CARDS(self))
 
     def notes(self) -> Iterator[Any]:
-        """As `formats.anki.notes.NoteRow`."""
+        """As `formats.anki.notes.NoteRow`, and then when it was changed."""
         return _NOTES(self)
 
     def add(self, name: str, rows: Iterable[Sequence[object]]) -> None:

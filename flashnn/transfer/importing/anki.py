@@ -13,6 +13,7 @@ from flashnn.formats.anki.schedules import AnkiCard
 from flashnn.formats.source import Options, Source
 from flashnn.store.anki.file import opened
 from flashnn.system.parallel import in_parallel
+from flashnn.system.text import plural
 from flashnn.transfer.importing.review_logs import ReviewLogs
 
 
@@ -34,4 +35,9 @@ def read_package(path: Path, options: Options, logs: ReviewLogs) -> Source:
             for done, converted in enumerate(results, 1):
                 drafts.add(converted)
                 options.progress(done / len(parts))
+    if drafts.moved:
+        source.notices.append(
+            f"A note's cards share one deck here, so {plural(drafts.moved, 'card')} went to the "
+            "deck of the note's first card."
+        )
     return source

@@ -25,17 +25,23 @@ _NEW, _NOTHING, _NO_NEWS = Progress(), Known(), News()
 
 
 def bring_history(
-    collection: Collection, source: Source, logs: ReviewLogs, offers: Sequence[Offer], now: float
-) -> int:
-    """`offers` has one for each draft. Returns how many answers were new."""
+    collection: Collection,
+    source: Source,
+    logs: ReviewLogs,
+    offers: Sequence[Offer],
+    now: float,
+    batch: int,
+) -> tuple[int, bool]:
+    """`offers` has one for each draft. Returns how many answers were new, and if anything was."""
     db, found = collection.db, _find_cards(collection, source, offers)
     card_ids = [card.id for card in found]
     known = incoming.known_about(db, card_ids, now)
     logged = [(s.logged_as, s.logged_at, card) for card, s in found.items() if s.logged_at]
-    added = logs.store(db, source, logged)
-    log.add(db, sorted(_differences(collection, found, known, added, now)))
+    added = logs.store(db, source, logged, batch)
+    rows = sorted(_differences(collection, found, known, added, now))
+    log.add(db, (row._replace(target=batch) for row in rows))
     rebuild(db, card_ids)
-    return added.answers
+    return added.answers, bool(rows or added.news)
 
 
 def _find_cards(
@@ -47,8 +53,8 @@ def _find_cards(
     found: dict[Sibling, Schedule] = {}
     for draft, offer in zip(source.drafts, offers, strict=True):
         for schedule in draft.schedules:
-            theirs = offer.as_offered[schedule.note]
-            if stored := offer.stored.get(offer.of_note[schedule.note]):
+            theirs = offer.of_note[schedule.note]
+            if stored := offer.stored.get(theirs):
                 note_id, ours = stored
                 number = (
                     schedule.sibling

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,21 +11,27 @@ from flashnn.cards.reader import parse_note
 from flashnn.formats.registry import reader_of
 from flashnn.formats.source import Options, Skip, Source
 from flashnn.store import journal
+from flashnn.store.anki_notes import save_note_types
 from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
-from flashnn.store.deck_files import find_deck_files
+from flashnn.store.deck_files import BUILTIN
+from flashnn.store.last_import import LastImport, new_batch, record_import
+from flashnn.store.origins import load_origins, settle_before
 from flashnn.system.errors import FlashnnError, UsageError, explain
 from flashnn.system.progress import OnProgress, unwatched
 from flashnn.system.text import inert, plural
 from flashnn.transfer.importing.advice import settings_notice
+from flashnn.transfer.importing.deck_changes import DeckChanges
 from flashnn.transfer.importing.finding import Wanted, files_in, read_source
 from flashnn.transfer.importing.media import MediaStore, SourceMedia
 from flashnn.transfer.importing.merging import Merge
 from flashnn.transfer.importing.offer import Offer, offer_of
+from flashnn.transfer.importing.recognising import Aim
 from flashnn.transfer.importing.report import FileReport, Report
 from flashnn.transfer.importing.review_logs import ReviewLogs
-from flashnn.transfer.importing.shelf import Shelf
 from flashnn.transfer.importing.staging import staging_area
+from flashnn.transfer.importing.undoing import changes_of
+lazy from flashnn.formats.anki.originals import as_text
 lazy from flashnn.transfer.importing.history import bring_history
 
 STOPPED = "Stopped. Nothing was imported."
@@ -38,6 +43,9 @@ class Request(NamedTuple):
     format: str = ""
     options: Options = Options()
     dry_run: bool = False
+    update: str = ""  # the deck that the source is a version of
+    prune: bool = False
+    bring_back: bool = False
 
 
 class _Read(NamedTuple):
@@ -67,9 +75,8 @@ def import_files(
     if not wanted:
         report.skipped += [Skip(str(p), "no cards: it holds no deck files") for p in request.paths]
     db = collection.db
-    backup_name = f"{datetime.fromtimestamp(now):%Y-%m-%d-%H%M%S}-import"
     with (
-        staging_area(collection, backup_name) as staging,
+        staging_area(collection, now) as staging,
         ReviewLogs(staging.folder) as logs,
         suppress(_CalledOff),
     ):
@@ -82,8 +89,7 @@ def import_files(
             if request.dry_run:
                 raise _CalledOff
             committing()
-            staging.get_ready()
-            journal.promise(db, staging.moves())
+            staging.promise(db)
         journal.finish(db, collection.home)
     return report
 
@@ -131,7 +137,7 @@ class _Import:
             part = 0.8 + 0.2 * index / len(source.drafts)
             self.progress(f"Making the cards of {file.path.name}", done + share * part)
             offers.append(offer_of(draft, source, media))
-            draft.notes, draft.prepared, draft.places = [], [], []
+            draft.notes, draft.prepared, draft.places, draft.originals = [], [], [], []
         filled = [offer for offer in offers if offer.sections]
         for offer in filled:
             offer.topic = self._topic(file, offer.name, alone=len(filled) == 1)
@@ -158,18 +164,26 @@ class _Import:
         return clean_topic(inert(topic)) or "imported"
 
     def merge_all(self, sources: list[_Read], now: float) -> None:
-        collection, report = self.collection, self.report
-        shelf = Shelf(collection.db)
-        files = find_deck_files(collection.home, collection.settings)
-        total = len(sources)
+        collection, report, request, db = (
+            self.collection,
+            self.report,
+            self.request,
+            self.collection.db,
+        )
+        changes, origins = DeckChanges(collection, self.media.staging), load_origins(db)
+        batch, total, has_history = new_batch(db, now), len(sources), False
+        named = _deck_to_update(changes, request.update, sources) if request.update else ""
         while sources:  # each is let go once it is stored
             done = 0.9 - 0.4 * len(sources) / total
             name, source, offers = sources.pop(0)
             self.progress(f"Storing the cards of {source.path.name}", done)
             filled = [offer for offer in offers if offer.sections]
-            merge, path = Merge(shelf, self.media, files, report), str(source.path.resolve())
-            given = bool(self.request.topic)
-            decks = merge.run(collection, path, filled, now, topic_given=given) if filled else []
+            aim = Aim(str(source.path.resolve()), bool(request.topic), named)
+            merge = Merge(changes, self.media, origins, report, batch)
+            decks = merge.run(filled, aim, now, prune=request.prune, bring_back=request.bring_back)
+            used = {anki.type_id for offer in filled for anki in offer.originals.values()}
+            kinds = ((number, source.note_types[number]) for number in used)
+            save_note_types(db, [(n, kind.changed_at, as_text(kind)) for n, kind in kinds])
             cards = sum(offer.card_count for offer in filled)
             report.files.append(FileReport(str(source.path), name, cards, decks))
             report.skipped += source.skipped
@@ -180,8 +194,30 @@ class _Import:
                 offer.outlines.clear()
             if any(draft.schedules for draft in source.drafts):
                 self.progress(f"Storing the history of {source.path.name}", done + 0.2 / total)
-                merge.locate(filled)
-                report.reviews += bring_history(collection, source, self.logs, offers, now)
-            source.notices += settings_notice(source.settings, collection.settings)
+                answers, is_new = bring_history(collection, source, self.logs, offers, now, batch)
+                report.reviews += answers
+                has_history |= is_new
+            source.notices += merge.notices + settings_notice(source.settings, collection.settings)
             report.notices += [f"{source.path}: {notice}" for notice in source.notices]
-        shelf.save()
+        report.media = len(self.media.placed)
+        if changes.digests or has_history or report.media:
+            about = LastImport(batch, now, [path.name for path in request.paths])
+            record_import(db, about, changes_of(changes, self.media.placed))
+            settle_before(db, batch)
+
+
+def _deck_to_update(changes: DeckChanges, name: str, sources: list[_Read]) -> str:
+    """`name` is a topic, or a deck's file."""
+    offers = [offer for source in sources for offer in source.offers if offer.sections]
+    if len(offers) > 1:
+        raise UsageError(f"--update is for a source of one deck, and this has {len(offers):,}.")
+    home = changes.collection.home
+    paths = {(base / name).resolve() for base in (Path(), home.root, home.decks)}
+    decks = {deck for deck in changes.files if (home.root / deck).resolve() in paths}
+    found = sorted(d for d in decks or changes.decks_of(name) if not d.startswith(BUILTIN))
+    if len(found) != 1:
+        choice = f"It may be {' or '.join(found)}." if found else "`flashnn topics` lists them."
+        raise UsageError(f"{name!r} does not name one deck of yours. {choice}")
+    for offer in offers:
+        offer.topic = changes.topics[found[0]]
+    return found[0]

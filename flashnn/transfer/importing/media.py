@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from hashlib import file_digest, sha256
 from pathlib import Path, PurePosixPath
@@ -28,6 +28,7 @@ class MediaStore:
         self.staged: dict[str, Staged] = {}  # by the path that cards give
         self._digests: dict[str, str] = {}  # by folded file name
         self._used: set[str] = set()
+        self.placed: list[str] = []  # keys
 
     def add(self, opener: Opener, path: PurePosixPath) -> str | None:
         """The path, relative to a deck, that the file is given, unless it is empty."""
@@ -40,9 +41,8 @@ class MediaStore:
         self.staged[str(path)] = staged
         return str(path)
 
-    def place(self, paths: set[str], deck_key: str) -> int:
-        """Puts the files beside a deck, and says how many were not there."""
-        placed = 0
+    def place(self, paths: Iterable[str], deck_key: str) -> None:
+        """Puts the files beside a deck, unless they are there."""
         for path in paths:
             key, name = f"{deck_key.rpartition('/')[0]}/{path}", self.staged[path].name
             if not self.staging.has(key):
@@ -50,8 +50,7 @@ class MediaStore:
                     name = self.staging.copy(name)
                 self._used.add(name)
                 self.staging.place(name, key)
-                placed += 1
-        return placed
+                self.placed.append(key)
 
     def _is_free(self, name: str, digest: str) -> bool:
         if name in self._digests:
@@ -91,6 +90,14 @@ class SourceMedia:
             return None if path in (name, unquote(name)) else link_target(path)
 
         return relink(text, target)
+
+    def copied(self, name: str, used: set[str]) -> str | None:
+        """For a file that a note in Anki names, though its cards here may not show it."""
+        name = link_target(name)
+        if name not in self._paths:
+            self._paths[name] = None if is_remote(name) else self._copy(name, False)
+        used.update(filter(None, [self._paths[name]]))
+        return self._paths[name]
 
     def _copy(self, name: str, keep_path: bool) -> str | None:
         if embedded := _EMBEDDED.fullmatch(unquote(name)):

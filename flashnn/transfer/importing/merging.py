@@ -1,237 +1,275 @@
-"""Brings one source's decks into the collection, over whatever an earlier import of it made."""
+"""Merges one source's decks with what the user has made of its last import."""
 
-from functools import cache
-from itertools import count
+from collections import Counter
+from functools import cache, cached_property
+from hashlib import sha256
 
-from flashnn.cards.card import cards_of
-from flashnn.cards.deck import front_matter_for
-from flashnn.cards.keys import Outline
 from flashnn.cards.reader import parse_note
-from flashnn.formats.names import deck_key
-from flashnn.store.collection import Collection
-from flashnn.store.deck_files import DeckFile
-from flashnn.store.indexing import index_decks
-from flashnn.store.journal import PROMISED
-from flashnn.store.note_texts import StoredText, card_ids_in, texts_in
-from flashnn.store.origins import Origin
+from flashnn.cards.three_way import CONFLICT_TAG, Merged, merge, rival_of
+from flashnn.cards.writer import write_note
+from flashnn.formats.links import link_target
+from flashnn.store import anki_notes
+from flashnn.store.deck_files import BUILTIN
+from flashnn.store.note_rows import readable_cards
+from flashnn.store.note_texts import Held, held_notes
+from flashnn.store.origins import Origin, SourceNote, remember, save_origins
 from flashnn.system.text import plural
+from flashnn.transfer.importing.deck_changes import DeckChanges
 from flashnn.transfer.importing.media import MediaStore
 from flashnn.transfer.importing.offer import Offer
-from flashnn.transfer.importing.own_edits import keep_own_edits, with_checksums
-from flashnn.transfer.importing.pasting import is_paste
-from flashnn.transfer.importing.report import Report
-from flashnn.transfer.importing.shelf import Shelf, has_id, key_of, versions
+from flashnn.transfer.importing.recognising import Aim, Recognition
+from flashnn.transfer.importing.report import Conflict, Report
+lazy from flashnn.formats.anki.originals import as_text
+lazy from flashnn.transfer.importing.returning import as_returned, find_own_notes
 
 
 class Merge:
-    """`files` is every deck file, and is kept up to date for the next source."""
+    """`origins` is every origin, and is kept up to date for the next source."""
 
     def __init__(
-        self, shelf: Shelf, media: MediaStore, files: dict[str, DeckFile], report: Report
+        self,
+        changes: DeckChanges,
+        media: MediaStore,
+        origins: dict[int, Origin],
+        report: Report,
+        batch: int,
     ) -> None:
-        self.shelf, self.media, self.files, self.report = shelf, media, files, report
-        self.staging = media.staging
-        self._placed: list[tuple[str, Offer]] = []  # each offer that has a deck
-        self._written: dict[str, dict[str, Outline]] = {}
-        self._changed: set[str] = set()  # decks that were cleared or written
+        self.changes, self.media, self.origins, self.report = changes, media, origins, report
+        self.db, self.batch = changes.collection.db, batch
+        self.notices: list[str] = []
+        self._decks: list[str] = []  # of the source
+        self._new: list[tuple[Offer, str, str]] = []  # with its section and its deck
+        self._rivals: list[tuple[str, str]] = []  # by deck and text
+        self._own: set[int] = set()  # the notes that were written here and exported
+        self._twins: set[int] = set()  # the notes of other decks that stand for new ones
+        self._outdated: list[int] = []  # ids of source notes
+        self._counts: Counter[str] = Counter()  # cards, by what the report says of them
 
     def run(
-        self,
-        collection: Collection,
-        path: str,
-        offers: list[Offer],
-        now: float,
-        *,
-        topic_given: bool,
+        self, offers: list[Offer], aim: Aim, now: float, *, prune: bool, bring_back: bool
     ) -> list[str]:
         """Returns the source's decks."""
-        shelf = self.shelf
-        self._find_originals(offers)
-        held = shelf.holders(key_of(text) for offer in offers for text in offer.sections)
-        same_file = shelf.same_file(path, offers, held)
-        topics = {offer.topic for offer in offers} if topic_given else None
-        copies = [] if is_paste(path) else shelf.other_copies(held, topics)
-        earlier = list(dict.fromkeys(same_file + copies))
-        targets = self._targets(offers, earlier, topic_given)
-        settled = {
-            deck
-            for offer, deck in zip(offers, targets, strict=True)
-            if deck and shelf.origins[deck].offered == offer.digest
-        }
-        stale = [deck for deck in earlier if deck not in settled]
-        # What a settled deck offers is not written again, so it must stay where the user put it.
-        rewritten = [o for o, deck in zip(offers, targets, strict=True) if deck not in settled]
-        keep_own_edits(shelf, stale, rewritten)
-        before = card_ids_in(shelf.db, stale)
-        old = {text for deck in stale for text in shelf.notes[deck].values()}
-        kept = self._clear(stale, rewritten, same_file)
-        changing, cleared = 0, set(stale)
-        self._changed |= cleared
-        for offer, deck in zip(offers, targets, strict=True):
-            if deck in settled:
-                self._leave(deck, offer, path)
-                continue
-            sections = self._not_elsewhere(offer, held, cleared)
-            new = [text for text in sections if text not in old] if old else sections
-            fresh = offer.count(new)
-            changing += fresh
-            self.report.unchanged += offer.card_count - fresh
-            if sections:
-                self._write(deck or self._free_key(offer.topic), offer, sections, kept, path)
-        for deck, sections in list(kept.items()):
-            origin = shelf.origins[deck]
-            if sections:
-                self._write(deck, Offer(origin.name, origin.topic), [], kept, origin.path)
-            else:
-                shelf.changed(deck, None)
-                del self.files[deck]
-        index_decks(collection.db, self.files, self._changed, collection.when(now), self._written)
-        added = (
-            min(changing, len(card_ids_in(shelf.db, list(self._written)) - before))
-            if old
-            else changing
-        )
-        self.report.added += added
-        self.report.updated += changing - added
-        return [deck for deck, _ in self._placed]
+        self.aim = aim
+        self.known = Recognition(self.db, self.origins, self.changes.files, offers, aim)
+        if bring_back or self.known.is_all_gone:
+            for offer in offers:
+                gone = offer.bases.keys() - offer.held.keys()
+                self._outdated += [offer.bases.pop(text).id for text in gone]
+        with_leftovers = self._settle_what_left(offers, prune)
+        for offer in offers:
+            self._merge_offer(offer, with_leftovers)
+        outlines = {text: outline for o in offers for text, outline in o.outlines.items()}
+        notes = self.changes.apply(now, outlines)
+        for offer, text, deck in self._new:
+            offer.stored[text] = notes[deck, text].id, text
+        self.report.conflicts += [Conflict(d, notes[d, text].line) for d, text in self._rivals]
+        self._remember(offers)
+        self._tell()
+        return list(dict.fromkeys(self._decks))
 
-    def locate(self, offers: list[Offer]) -> None:
-        """Fills in where each offer's notes are: in its deck, or where the user put them."""
-        own_decks = {id(offer): deck for deck, offer in self._placed}
+    def _settle_what_left(self, offers: list[Offer], prune: bool) -> set[str]:
+        """Returns the decks in which such notes stay."""
+        # A package may be any part of a collection, so it speaks only for the decks that it has.
+        offered = {offer.origin.id for offer in offers if offer.origin}
+        left = [(row, note) for row, note in self.known.left if note]
+        stamps = _family_stamps(offers) if left else {}
+        decks = set()
+        for row, note in left:
+            is_part = row.family in self.known.families
+            if row.family in stamps and stamps[row.family] < (row.changed_at, row.layout_at):
+                continue
+            if row.family and not is_part and row.origin not in offered:
+                continue
+            cards = len(readable_cards(note.text))
+            if (prune or is_part) and note.text == row.text:
+                self.changes.change(note, "")
+                self._outdated.append(row.id)
+                self.report.removed += cards * (not is_part)
+            else:
+                self._counts["edited" if prune or is_part else "left"] += cards
+                decks.add(note.deck)
+        return decks
+
+    def _merge_offer(self, offer: Offer, with_leftovers: set[str]) -> None:
+        known_deck = self.known.deck_for(offer)
 
         @cache
-        def notes_of(deck: str) -> dict[str, StoredText]:
-            return {key_of(note[1]): note for note in texts_in(self.shelf.db, deck)}
+        def own_deck() -> str:
+            return known_deck or self._new_deck(offer)
 
-        for offer in offers:
-            own = notes_of(own_decks.get(id(offer), ""))
-            keys = {text: key_of(text) for text in offer.sections if text not in offer.stored}
-            moved = [key for key in keys.values() if key not in own and has_id(key)]
-            held = self.shelf.holders(moved) if moved else {}
-            for text, key in keys.items():
-                if note := own.get(key) or notes_of(held.get(key, "")).get(key):
-                    offer.stored[text] = note
+        topic_decks = self.changes.decks_of(offer.topic)
+        if offer.originals:
+            own = find_own_notes(self.db, offer, topic_decks)
+            offer.held |= own
+            self._own.update(note.id for note in own.values())
+        self._find_twins(offer, topic_decks, known_deck)
+        previous = None
+        for text, outline in offer.outlines.items():
+            if ours := offer.held.get(text):
+                deck = own_deck() if self._has_moved(offer, text, ours) else ours.deck
+                rival = self._update(offer, text, ours, deck)
+                if rival:
+                    stays = deck == ours.deck and not deck.startswith(BUILTIN)
+                    self._add_rival(
+                        offer, rival, deck if stays else own_deck(), ours if stays else None
+                    )
+                previous = ours if ours.deck == deck == known_deck else previous
+            elif text in offer.bases or text in offer.stored:
+                self._counts["deleted" if text in offer.bases else "twins"] += len(outline[2])
+                self.report.unchanged += len(outline[2])
+            else:
+                self.changes.add(own_deck(), text, previous)
+                self._new.append((offer, text, own_deck()))
+                self.report.added += len(outline[2])
+        if deck := own_deck() if own_deck.cache_info().currsize else known_deck:
+            self._decks.append(deck)
+            self.media.place(offer.media, deck)
+        self._record_origin(offer, deck, may_copy=deck not in with_leftovers)
 
-    def _find_originals(self, offers: list[Offer]) -> None:
+    def _new_deck(self, offer: Offer) -> str:
+        others = sorted(d for d in self.changes.decks_of(offer.topic) if not d.startswith(BUILTIN))
+        deck = self.changes.new_deck(offer.topic)
+        if others and not offer.held:
+            self.notices.append(
+                f"It is not known as the source of {others[0]}, so it made {deck}. To update that "
+                f"deck instead, run `flashnn import --undo` and import with --update {others[0]}"
+            )
+        for origin in [origin for origin in self.origins.values() if origin.deck == deck]:
+            self._save(origin._replace(deck=""))
+        return deck
+
+    def _find_twins(self, offer: Offer, decks: set[str], own_deck: str) -> None:
+        """A new note that its topic has already, word for word, is not added again."""
+        new = offer.outlines.keys() - offer.held.keys() - offer.bases.keys() if decks else ()
+        claimed, twins = {note.id for note in offer.held.values()}, {}
+        for note in held_notes(self.db, "deck", decks) if new else ():
+            if note.id not in claimed:
+                twins[note.text] = twins[write_note(parse_note(note.text))] = note
+        found = {text: twins[text] for text in new if text in twins}
+        offer.held |= {text: note for text, note in found.items() if note.deck == own_deck}
+        if not offer.text or len(found) == len(offer.outlines):  # a deck file is copied whole
+            offer.stored |= {text: (note.id, note.text) for text, note in found.items()}
+            self._twins.update(note.id for note in found.values() if note.deck != own_deck)
+
+    def _has_moved(self, offer: Offer, text: str, ours: Held) -> bool:
+        """Whether the source has put the note in another deck, while the user has not."""
+        base = offer.bases.get(text)
+        if not base or (offer.origin and offer.origin.id == base.origin) or _is_older(offer, text):
+            return False
+        return ours.deck == self.known.decks[base.origin]
+
+    def _update(self, offer: Offer, theirs: str, ours: Held, deck: str) -> str:
+        """Returns the source's version, if it must stand beside the user's."""
+        text, rival = (
+            Merged(ours.text) if _is_older(offer, theirs) else self._merged(offer, theirs, ours)
+        )
+        offer.stored[theirs] = ours.id, text
+        cards = len(offer.outlines[theirs][2])
+        if (text, deck) != (ours.text, ours.deck):
+            self.changes.change(ours, text, deck)
+            self._place_media(offer, text, deck)
+            more = min(max(len(readable_cards(text)) - len(readable_cards(ours.text)), 0), cards)
+            self.report.added += more
+            self.report.updated += cards - more
+        elif rival:
+            self.report.added += cards
+        else:
+            self.report.unchanged += cards
+        return rival
+
+    def _merged(self, offer: Offer, theirs: str, ours: Held) -> Merged:
+        row, original = offer.bases.get(theirs), offer.originals.get(theirs)
+        base = row.text if row else ""
+        if original:
+            since = row.changed_at if row else 0
+            sent = [v for v in self._versions.get(ours.uid, ()) if v.changed_at > since]
+            if sent or ours.id in self._own:
+                base, theirs, version = as_returned(theirs, original, ours, sent, row)
+                if version and ours.id in self._own:
+                    anki_notes.add_versions(self.db, [version._replace(added_by=self.batch)])
+        merged = merge(base, theirs, ours.text)
+        if ours.deck.startswith(BUILTIN) and merged.text != ours.text:
+            is_reworded = parse_note(merged.text)[:2] != parse_note(ours.text)[:2]
+            return Merged(ours.text, rival_of(theirs) if is_reworded else "")
+        return merged
+
+    @cached_property
+    def _versions(self) -> dict[int, list[anki_notes.Version]]:
+        return anki_notes.versions_by_uid(self.db)
+
+    def _add_rival(self, offer: Offer, text: str, deck: str, after: Held | None) -> None:
+        self.changes.add(deck, text, after)
+        self._place_media(offer, text, deck)
+        self._rivals.append((deck, text))
+
+    def _place_media(self, offer: Offer, text: str, deck: str) -> None:
+        if "![" in text:
+            self.media.place((p for p in offer.media if p in text or link_target(p) in text), deck)
+
+    def _record_origin(self, offer: Offer, deck: str, *, may_copy: bool) -> None:
+        """A deck in flashnn's format is copied whole, for as long as the user leaves it alone."""
+        number = next(reversed(self.origins), 0) + 1
+        origin = offer.origin or Origin(number, "", "", offer.name, offer.topic)
+        if offer.text and deck and may_copy:
+            is_new = deck not in self.changes.files and not offer.held and not offer.bases
+            if is_new or self.changes.staging.digest_of(deck) == (origin.written or None):
+                data = offer.text_under(offer.topic, deck == f"decks/{offer.topic}.md").encode()
+                if (digest := sha256(data).hexdigest()) != origin.written or is_new:
+                    self.changes.write_whole(deck, data)
+                origin = origin._replace(written=digest)
+        offer.origin = origin._replace(deck=deck, path=self.aim.path)
+        self._save(offer.origin)
+
+    def _save(self, origin: Origin) -> None:
+        self.origins[origin.id] = origin
+        save_origins(self.db, [origin])
+
+    def _remember(self, offers: list[Offer]) -> None:
+        rows = []
         for offer in offers:
-            if not offer.text:
-                offer.stored = self.shelf.originals(offer.sections, offer.topic)
-        if originals := sum(len(offer.stored) for offer in offers):
-            self.report.notices.append(
-                f"{plural(originals, 'note')} came back from an export. New reviews "
-                "are taken; the text stays as it is here."
+            origin = offer.origin.id if offer.origin else 0
+            for text, (note_id, _) in offer.stored.items():
+                if note_id in self._own or note_id in self._twins or _is_older(offer, text):
+                    continue
+                (family, has_id, _), anki = offer.outlines[text], offer.originals.get(text)
+                about = (anki.changed_at, anki.layout_at, as_text(anki)) if anki else ()
+                row, base = (
+                    SourceNote(0, origin, note_id, family * has_id, text, *about),
+                    offer.bases.get(text),
+                )
+                if not base or base[1:] != row[1:] or not base.id:
+                    rows.append(row)
+                    self._outdated += [base.id] if base else []
+        remember(self.db, self.batch, rows, self._outdated)
+
+    def _tell(self) -> None:
+        sentences = {
+            "left": "It no longer has {}, which you keep. To delete such cards, add --prune.",
+            "edited": "It no longer has {} that you edited, so they stay.",
+            "deleted": "Left out {} that you deleted. To have them again, add --bring-back.",
+            "twins": "Left out {} that the topic has already.",
+        }
+        self.notices += [
+            sentences[key].format(plural(n, "card")) for key, n in self._counts.items()
+        ]
+        if self._rivals:
+            self.notices.append(
+                f"Both you and the source changed {plural(len(self._rivals), 'note')}. The "
+                f"source's text is added beside yours, with the tag {CONFLICT_TAG}."
             )
 
-    def _targets(self, offers: list[Offer], earlier: list[str], topic_given: bool) -> list[str]:
-        """The deck that each offer is a version of, or ""."""
-        origins = self.shelf.origins
-        by_name = {origins[deck].name: deck for deck in reversed(earlier)}
-        targets = []
-        for offer in offers:
-            deck = by_name.pop(offer.name, "")
-            if deck and not topic_given:
-                offer.topic = origins[deck].topic
-            targets.append(deck if deck and origins[deck].topic == offer.topic else "")
-        return targets
 
-    def _leave(self, deck: str, offer: Offer, path: str) -> None:
-        """The source has nothing new for the deck, so any edits of the user's stay."""
-        self.shelf.origins[deck] = self.shelf.origins[deck]._replace(path=path)
-        self.report.unchanged += offer.card_count
-        self.report.media += self.media.place(offer.media, deck)
-        self._placed.append((deck, offer))
+def _is_older(offer: Offer, text: str) -> bool:
+    base, anki = offer.bases.get(text), offer.originals.get(text)
+    return bool(
+        base and anki and (anki.changed_at, anki.layout_at) < (base.changed_at, base.layout_at)
+    )
 
-    def _clear(
-        self, stale: list[str], offers: list[Offer], same_file: list[str]
-    ) -> dict[str, list[str]]:
-        """Moves the decks to the backups, and returns the sections of each that are to stay."""
-        kept = self._not_offered(stale, offers)
-        for deck, sections in kept.items():
-            origin = self.shelf.origins[deck]
-            edited = not origin.written or self.staging.digest_of(deck) != origin.written
-            backup = self.staging.home.root / self.staging.displace(deck)
-            if edited:
-                self.report.notices.append(
-                    f"You had edited {deck}, and its source has changed too. Where both changed a "
-                    f"card, the source's replaces yours; your file is kept as {backup}."
-                )
-            # A package may be any part of a collection, so what it lacks was not deleted.
-            follows = deck in same_file and not edited and not origin.mixed
-            if sections and follows and not has_id(key_of(sections[0])):
-                removed = sum(len(cards_of(parse_note(text))) for text in sections)
-                self.report.removed += removed
-                self.report.notices.append(
-                    f"{plural(removed, 'card')} of {deck} left the source and the deck. Any "
-                    f"history is kept, and the old deck is {backup}."
-                )
-                sections.clear()
-        return kept
 
-    def _not_offered(self, stale: list[str], offers: list[Offer]) -> dict[str, list[str]]:
-        """Each deck's sections of which the source has no version."""
-        if not stale:
-            return {}
-        notes = self.shelf.notes
-        offered = {key_of(text): text for offer in offers for text in offer.outlines}
-        had = {key for deck in stale for key in notes[deck]}
-        gone = [(d, text) for d in stale for key, text in notes[d].items() if key not in offered]
-        unnamed = [place for place in gone if not has_id(key_of(place[1]))]
-        new = [text for key, text in offered.items() if key not in had]
-        edited = {unnamed[index] for index in versions([text for _, text in unnamed], new).values()}
-        kept: dict[str, list[str]] = {deck: [] for deck in stale}
-        for deck, text in gone:
-            if (deck, text) not in edited:
-                kept[deck].append(text)
-        return kept
-
-    def _not_elsewhere(self, offer: Offer, held: dict[str, str], stale: set[str]) -> list[str]:
-        """Without the notes that are in the topic already, or that the user has moved away."""
-        twins = self.shelf.twins(offer.topic, but=self._changed)
-        sections = [text for text in offer.sections if text not in offer.stored]
-        if not twins and not held:
-            return sections
-        same = {text: twins[text] for text in sections if text in twins}
-        found = set(same)
-        for text in sections:
-            if has_id(key := key_of(text)) and key in held and held[key] not in stale:
-                found.add(text)
-        if offer.text and len(found) < len(offer.outlines):
-            return offer.sections
-        if found:
-            cards = plural(offer.count(list(found)), "card")
-            self.report.notices.append(f"Other decks already hold {cards} of {offer.topic}.")
-        offer.stored |= same
-        return [text for text in sections if text not in found]
-
-    def _free_key(self, topic: str) -> str:
-        keys = (deck_key(topic, copy) for copy in count(1))
-        return next(k for k in keys if not self.shelf.is_taken(k) and not self.staging.has(k))
-
-    def _write(
-        self, key: str, offer: Offer, sections: list[str], kept: dict[str, list[str]], path: str
-    ) -> None:
-        others = kept.pop(key, [])
-        by_path = key == f"decks/{offer.topic}.md"
-        if offer.text:
-            text = offer.text_under(offer.topic, by_path)
-            text = "\n\n".join([text.rstrip(), *others]) + "\n" if others else text
-        else:
-            opening = "" if by_path else front_matter_for(offer.topic)
-            text = opening + "\n\n".join(sections + others) + "\n"
-        staged = self.staging.stage([text.encode()])
-        self.staging.place(staged.name, key)
-        self.report.media += self.media.place(offer.media, key)
-        self.files[key] = DeckFile(
-            str(self.staging.home.root / staged.name), PROMISED, key.removeprefix("decks/")[:-3]
-        )
-        self.shelf.changed(key, offer.topic)
-        earlier = self.shelf.origins[key].checksums if key in self.shelf.origins else ""
-        checksums = with_checksums(earlier, offer.as_in_source or offer.sections)
-        unedited = "" if offer.as_in_source else staged.digest
-        self.shelf.origins[key] = Origin(
-            path, offer.name, offer.topic, offer.digest, unedited, bool(others), checksums
-        )
-        self._written[key] = offer.outlines
-        self._changed.add(key)
-        if sections:
-            self._placed.append((key, offer))
+def _family_stamps(offers: list[Offer]) -> dict[int, tuple[int, int]]:
+    return {
+        offer.outlines[text][0]: (anki.changed_at, anki.layout_at)
+        for offer in offers
+        for text, anki in offer.originals.items()
+        if text
+    }

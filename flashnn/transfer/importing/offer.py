@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from hashlib import sha256
 
 from flashnn.cards.deck import clean_topic, front_matter_for, parse_deck, without_front_matter
 from flashnn.cards.keys import Outline, outline_of
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.source import Draft, Source
 from flashnn.formats.written import Written, names_media, written
+from flashnn.store.note_texts import Held
+from flashnn.store.origins import Origin, SourceNote
 from flashnn.system.text import inert
 from flashnn.transfer.importing.media import SourceMedia
+lazy from flashnn.formats.anki.originals import Original
 
 
 @dataclass
@@ -22,16 +24,14 @@ class Offer:
     sections: list[str] = field(default_factory=list)
     outlines: dict[str, Outline] = field(default_factory=dict)  # by section
     of_note: list[str] = field(default_factory=list)  # each draft note's section; "" if skipped
-    as_offered: list[str] = field(default_factory=list)  # the same, without the user's edits
-    stored: dict[str, tuple[int, str]] = field(default_factory=dict)  # note and text, by section
+    originals: dict[str, Original] = field(default_factory=dict)  # by section, if from Anki
     media: set[str] = field(default_factory=set)
     text: str = ""  # the whole file, if it is to be kept as it is
-    as_in_source: list[str] = field(default_factory=list)  # if the user's edits replace sections
-
-    @cached_property
-    def digest(self) -> str:
-        text = self.text or "\n\n".join(self.as_in_source or self.sections)
-        return sha256(text.encode()).hexdigest()
+    # The rest is filled in as it is merged. The keys are its sections.
+    origin: Origin | None = None
+    bases: dict[str, SourceNote] = field(default_factory=dict)  # as last imported
+    held: dict[str, Held] = field(default_factory=dict)  # as the user has them now
+    stored: dict[str, tuple[int, str]] = field(default_factory=dict)  # note id and merged text
 
     def count(self, sections: list[str]) -> int:
         return sum([len(self.outlines[text][2]) for text in sections])
@@ -65,7 +65,12 @@ def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:
         elif section:
             outlines[section] = outline
         offer.of_note.append(section)
-    offer.sections, offer.as_offered = list(outlines), offer.of_note
+    offer.sections = list(outlines)
+    offer.originals = dict(zip(offer.of_note, draft.originals, strict=False))
+    for original in draft.originals:
+        for name in original.media_names():
+            if path := media.copied(name, offer.media):
+                original.media[name] = path
     places = dict(zip(offer.of_note, draft.places, strict=True)) if repeated else {}
     for place, section in repeated:
         first = places[section]

@@ -10,18 +10,13 @@ from flashnn.system.files import MAX_TEXT_BYTES
 from flashnn.transfer.importing.report import Report
 
 NAME = "pasted text"
-_FOLDER = "flashnn-paste-"
-
-
-def is_paste(path: str) -> bool:
-    return Path(path).parent.name.startswith(_FOLDER)
 
 
 def import_pasted(data: bytes, import_file: Callable[[Path], Report]) -> Report:
     """Each paste gets a path that is never used again, so it replaces no earlier one."""
     if len(data) > MAX_TEXT_BYTES:
         raise FlashnnError(f"The {NAME} is larger than {MAX_TEXT_BYTES >> 20} MiB. Split it.")
-    with TemporaryDirectory(prefix=_FOLDER) as folder:
+    with TemporaryDirectory(prefix="flashnn-") as folder:
         (path := Path(folder, "pasted.txt")).write_bytes(data)
 
         def named(text: str) -> str:

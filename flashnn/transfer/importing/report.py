@@ -16,6 +16,13 @@ class FileReport(NamedTuple):
     decks: list[str]  # relative to the home
 
 
+class Conflict(NamedTuple):
+    """Where the source's version of a note stands beside the user's."""
+
+    file: str  # relative to the home
+    line: int
+
+
 @dataclass
 class Report:
     dry_run: bool = False
@@ -28,6 +35,7 @@ class Report:
     files: list[FileReport] = field(default_factory=list)
     skipped: list[Skip] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
     preview: list[tuple[str, Card]] = field(default_factory=list)  # with topics, in a dry run
 
     @property
@@ -51,12 +59,15 @@ class Report:
             line = f"{file.path} ({file.format}): {plural(file.cards, 'card')}"
             place = file.decks[0] if len(file.decks) == 1 else plural(len(file.decks), "deck")
             yield f"{line} in {place}" if file.decks else line
+        for conflict in self.conflicts:
+            yield f"{conflict.file}:{conflict.line}: changed on both sides; both texts are kept"
 
     def as_json(self) -> dict[str, Any]:
         counts = ("added", "updated", "unchanged", "removed", "reviews", "media", "dry_run")
         values = {name: getattr(self, name) for name in counts}
         values["skipped"] = [skip._asdict() for skip in self.skipped]
         values["files"] = [file._asdict() for file in self.files]
+        values["conflicts"] = [conflict._asdict() for conflict in self.conflicts]
         values["notices"] = self.notices
         if self.dry_run:
             values["cards"] = [

@@ -33,7 +33,9 @@ class ReviewLogs(ExitStack):
         with reading(package):
             return self._sent[package][1].result()
 
-    def store(self, db: Database, source: Source, found: list[tuple[int, int, Sibling]]) -> Added:
+    def store(
+        self, db: Database, source: Source, found: list[tuple[int, int, Sibling]], batch: int
+    ) -> Added:
         """`found` is as for `add_sent`."""
         if source.path not in self._sent:
             return Added()
@@ -42,7 +44,7 @@ class ReviewLogs(ExitStack):
             wait(future for _, future in self._sent.values())
             self.enter_context(receiving(db, self._scratch))
             self._is_attached = True
-        added = add_sent(db, self._sent[source.path][0], found)
+        added = add_sent(db, self._sent[source.path][0], found, batch)
         lost = answers - added.answers - added.repeats
         for count, why in ((others, "not answers"), (lost, "of no card imported")):
             if count:

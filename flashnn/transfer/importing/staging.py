@@ -5,7 +5,9 @@ import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from flashnn.store import journal
@@ -33,7 +35,7 @@ class Staging:
             self._backups += "+"
         self._count = 0
         self._placed: dict[str, str] = {}
-        self._displaced: dict[str, str] = {}
+        self.displaced: dict[str, str] = {}  # where each goes
 
     def stage(self, pieces: Iterable[bytes]) -> Staged:
         name, digest = self._new_name(), sha256()
@@ -60,37 +62,53 @@ class Staging:
     def place(self, staged: str, key: str) -> None:
         self._placed[key] = staged
 
-    def displace(self, key: str) -> str:
-        """Has the file moved to the backups, and says where."""
+    def replace(self, staged: str, key: str) -> None:
+        """Has the present file, if there is one, moved to the backups."""
+        if self.has(key):
+            shutil.copymode(self._path(key), self.home.root / staged)
+            self.displace(key)
+        self.place(staged, key)
+
+    def displace(self, key: str) -> None:
         if not self._placed.pop(key, None):
-            self._displaced[key] = f"{self._backups}/{key.partition('/')[2]}"
-        return self._displaced.get(key, "")
+            name = key.replace(":", "").lstrip("/").removeprefix("decks/")
+            self.displaced[key] = f"{self._backups}/{name}"
 
     def has(self, key: str) -> bool:
         """Whether there will be a file."""
-        on_disk = key not in self._displaced and os.path.lexists(f"{self.home.root}/{key}")
+        on_disk = key not in self.displaced and os.path.lexists(self.home.root / key)
         return on_disk or key in self._placed
 
     def digest_of(self, key: str) -> str:
         """Of the content that the key will have, or empty."""
-        path = self.home.root / self._placed.get(key, key)
-        return sha256(path.read_bytes()).hexdigest() if self.has(key) else ""
+        return sha256(self._path(key).read_bytes()).hexdigest() if self.has(key) else ""
+
+    def _path(self, key: str) -> Path:
+        return self.home.root / self._placed.get(key, key)
 
     def moves(self) -> list[journal.Move]:
-        return [*self._displaced.items(), *((name, key) for key, name in self._placed.items())]
+        away = [(self._target(key), backup) for key, backup in self.displaced.items()]
+        return away + [(name, self._target(key)) for key, name in self._placed.items()]
 
-    def get_ready(self) -> None:
+    def _target(self, key: str) -> str:
+        """A link stays, and the file that it leads to is replaced."""
+        is_link = key in self.displaced and (self.home.root / key).is_symlink()
+        return (self.home.root / key).resolve().as_posix() if is_link else key
+
+    def promise(self, db: sqlite3.Connection) -> None:
         """Whatever could stop a move shows here, while the import can still be called off."""
         for name in {key.rpartition("/")[0] for move in self.moves() for key in move}:
             folder = self.home.root / name
             folder.mkdir(parents=True, exist_ok=True)
             if not os.access(folder, os.W_OK):
-                raise FlashnnError(f"{folder} cannot be written to, so nothing was imported.")
+                raise FlashnnError(f"{folder} cannot be written to, so nothing was changed.")
+        journal.promise(db, self.moves())
 
 
 @contextmanager
-def staging_area(collection: Collection, backup_name: str) -> Iterator[Staging]:
+def staging_area(collection: Collection, now: float) -> Iterator[Staging]:
     """One import at a time has it."""
+    backup_name = f"{datetime.fromtimestamp(now):%Y-%m-%d-%H%M%S}-import"
     home, folder = collection.home, collection.home.root / _FOLDER
     with exclusive(home.root / ".import-lock"):
         collection.refresh()  # finishes a killed import that had been committed

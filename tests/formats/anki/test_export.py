@@ -30,6 +30,7 @@ def test_text_stays_text_and_math_becomes_mathjax(exported):
         "Is 2*3*4 &lt; <code>a&lt;b&gt;</code> in List&lt;int&gt;?",
         r"<strong>Yes</strong>: \(x_1 &lt; y_1\)&lt;script&gt;alert(1)&lt;/script&gt;<br>"
         "[picture: https://example.invalid/a.png]",
+        "",
     ]
 
 
@@ -41,7 +42,7 @@ def test_anki_hides_the_whole_of_each_gap(exported):
 
 
 def test_a_choice_shows_its_options_and_not_which_is_right(exported):
-    front, back = exported[3].note().fields
+    front, back, _ = exported[3].note().fields
     assert "Wrong" in front and "✓" not in front and "✓ Right" in back
 
 

@@ -14,7 +14,7 @@ from flashnn.transfer.importing.staging import Staging
 
 IMPORTING = "flashnn.transfer.importing"
 OLD = "## What is an epoch?\nOne pass.\n"
-NEW = "## What is an epoch?\nA whole pass. ![](a.png)\n"
+NEW = "## What is an epoch?\nOne pass. ![](a.png)\n"
 
 # Runs a command in a process that gets the signal at the given call of the given function.
 KILLED = """
@@ -56,7 +56,7 @@ def state(run, home):
 
 UNCHANGED = (["One pass."], {"deck.md": OLD})
 IMPORTED = (
-    ["A whole pass. ![](a.png)", "Yes"],
+    ["One pass. ![](a.png)", "Yes"],
     {"deck.md": NEW, "other.md": "## Other?\nYes\n", "a.png": "picture"},
 )
 
@@ -79,7 +79,7 @@ def test_a_kill_leaves_all_or_nothing(files, run, home_folder, where, expected):
 
 @pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_stopped_import_says_how_things_stand(files, run, home_folder, sent):
-    early = signalled("import", *files, "1", "save", f"{IMPORTING}.shelf:Shelf", sent)
+    early = signalled("import", *files, "1", "apply", f"{IMPORTING}.deck_changes:DeckChanges", sent)
     assert (early.returncode, early.stderr) == (1, "flashnn: Stopped. Nothing was imported.\n")
     assert not (home_folder / ".importing").exists() and state(run, home_folder) == UNCHANGED
 

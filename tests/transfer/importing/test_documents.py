@@ -223,7 +223,11 @@ def test_a_folder_with_a_card_in_each_file(preview):
         ("a.txt", "2026-01-01 10:00:00,1 - up\n2026-01-01 10:00:05,2 - down\n", "a log"),
         ("a.yaml", "name: x\nport: 80\n", "YAML"),
         ("a.txt", "[server]\nhost = localhost\nmax_users = 3\n", "settings"),
-        ("a.md", "# Tool\n## Installation\nRun it.\n## Usage\nType.\n## License\nMIT\n", "prose"),
+        (
+            "a.md",
+            "# Tool\n## Installation\nRun it.\n## Usage\nType.\n## License\nMIT\n",
+            "--format",
+        ),
         ("a.txt", '"Who is there?"\nNobody spoke.\n\n"Is it you?"\nIt rained.\n', "a story"),
         ("a.txt", "It rained all day. We stayed in, and read.\n", "--format"),
         ("a.txt", "Why?\nMore:\n1. How?\n2. When?\n3. Who?\n", "questions"),

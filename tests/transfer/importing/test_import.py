@@ -1,10 +1,8 @@
-import time
 from datetime import date
 
 import pytest
 
-from flashnn.memory.progress import Entry, Phase, Rating
-from flashnn.store import log
+from flashnn.memory.progress import Phase
 from flashnn.store.cards import list_cards
 
 DECK = "# Title\n\n## What is an epoch?\nOne pass.\n\n## What is a batch?\nSome examples.\n"
@@ -17,13 +15,6 @@ def counts(result):
 
 def listed(run, *keys):
     return [tuple(card[key] for key in keys) for card in run("cards", "--json").json]
-
-
-def answer_all(collection):
-    now = time.time()
-    entry = Entry(0, int(now * 1000), collection.day(now), 0, Rating.GOOD, phase=Phase.REVIEW)
-    entry = entry._replace(due_day=entry.day + 3)
-    log.record(collection.db, [entry._replace(card_id=c.id) for c in list_cards(collection.db)])
 
 
 def test_a_deck_is_kept_as_it_is_and_broken_cards_are_reported(source, run, home_folder):
@@ -51,8 +42,7 @@ def test_a_dry_run_shows_the_cards_and_changes_nothing(source, run, home_folder)
 
 def test_a_topic_overrides_the_decks_own_and_is_remembered(source, run):
     path = source(f"---\ntopic: own\naliases: [other]\n---\n{DECK}")
-    run("import", path)
-    assert counts(run("import", path, "--topic", "ml/basics", "--json")) == [0, 0, 2]
+    run("import", path, "--topic", "ml/basics")
     run("import", path)
     assert listed(run, "topic") == [("ml/basics",)] * 2
     assert len(run("cards", "--json", "--topic", "other").json) == 2
@@ -87,27 +77,6 @@ def test_a_repeat_is_skipped_with_both_places(source, run):
     assert report["skipped"] == [{"where": f"{path}:5", "reason": "it repeats line 4"}]
 
 
-@pytest.mark.parametrize("name", ["t.csv", "elsewhere/t.csv", "t (1).csv"])
-def test_a_changed_source_updates_its_cards_and_keeps_history(source, run, collection, name):
-    run("import", source(TABLE, "t.csv"))
-    answer_all(collection)
-    assert counts(run("import", source(TABLE, name), "--json")) == [0, 0, 3]
-    changed = source(TABLE.replace("One pass", "A whole pass") + "New?,Yes\n", name)
-    assert counts(run("import", changed, "--json")) == [1, 1, 2]
-    backs = [("A whole pass", 1), ("Some examples", 1), ("No", 1), ("Yes", 0)]
-    assert listed(run, "back", "reviews") == backs
-
-
-def test_a_card_that_leaves_its_source_is_reported_and_finds_its_history(source, run, collection):
-    run("import", source(TABLE, "t.csv"))
-    answer_all(collection)
-    shorter = source(TABLE.replace("Is it linear?,No\n", ""), "t.csv")
-    assert run("import", shorter, "--json").json["removed"] == 1
-    assert len(listed(run)) == 2
-    assert counts(run("import", source(TABLE, "t.csv"), "--json")) == [1, 0, 2]
-    assert listed(run, "reviews") == [(1,)] * 3
-
-
 @pytest.mark.parametrize("name", ["t.csv", "other/t.csv"])
 def test_another_source_of_the_same_name_replaces_nothing(source, run, name):
     run("import", source(TABLE, "t.csv"))
@@ -115,21 +84,6 @@ def test_another_source_of_the_same_name_replaces_nothing(source, run, name):
     assert counts(run("import", other, "--json")) == [2, 0, 0]
     assert counts(run("import", other, "--json")) == [0, 0, 2]
     assert len(listed(run)) == 5
-
-
-def test_the_users_edits_stay_until_the_source_changes_that_card(source, run, home_folder):
-    run("import", source(TABLE, "t.csv"))
-    deck = home_folder / "decks/t.md"
-    deck.write_text(edited := deck.read_text().replace("One pass", "Mine") + "\n## Own?\nYes\n")
-    run("import", source(TABLE, "t.csv"))
-    assert deck.read_text() == edited
-    result = run("import", source(f"{TABLE}New?,Indeed\n", "t.csv"))
-    [backup] = (home_folder / "backups").rglob("t.md")
-    assert backup.read_text() == edited and f"kept as {backup}" in result.out
-    assert listed(run, "back") == [(b,) for b in ("Mine", "Some examples", "No", "Indeed", "Yes")]
-    result = run("import", source(f"{TABLE}New?,Indeed\n".replace("One pass", "Theirs"), "t.csv"))
-    assert listed(run, "back") == [(b,) for b in ("Theirs", "Some examples", "No", "Indeed", "Yes")]
-    assert "You had edited" in result.out
 
 
 def test_a_deck_that_the_user_wrote_is_neither_replaced_nor_repeated(source, run, write_deck):

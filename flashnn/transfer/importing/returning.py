@@ -1,0 +1,91 @@
+"""Notes that come back from Anki after an export: what was changed there, if anything."""
+
+import sqlite3
+from typing import NamedTuple
+
+from flashnn.cards.card import Kind
+from flashnn.cards.keys import IMPORTED
+from flashnn.cards.likeness import similarity
+from flashnn.cards.reader import parse_note
+from flashnn.cards.writer import write_note
+from flashnn.formats.anki.note_rows import checksums, own_fields
+from flashnn.formats.anki.originals import Original, original_in
+from flashnn.formats.source import OWN_GUID, own_uid
+from flashnn.store.anki_notes import Version
+from flashnn.store.note_rows import readable_cards
+from flashnn.store.note_texts import Held, held_notes
+from flashnn.store.origins import SourceNote
+from flashnn.transfer.importing.offer import Offer
+from flashnn.transfer.importing.recognising import id_in
+
+_AS_TYPED = (Kind.BASIC, Kind.CLOZE)  # the others go to Anki as a front and a back made of them
+
+
+class Returned(NamedTuple):
+    """Two sections in the user's own Markdown, to be merged with the note as it is now."""
+
+    base: str
+    theirs: str
+    version: Version | None = None  # what Anki has now, if that is news
+
+
+def find_own_notes(db: sqlite3.Connection, offer: Offer, decks: set[str]) -> dict[str, Held]:
+    """By section, the note that it was exported from. `decks` are those of the offer's topic.
+
+    A home that first met a note otherwise has another uid for it, so the very same text counts too.
+    """
+    unheld = (text for text in offer.outlines if OWN_GUID in text and text not in offer.held)
+    uids = {text: uid for text in unheld if (uid := own_uid(id_in(text).removeprefix(IMPORTED)))}
+    by_uid = {note.uid: note for note in held_notes(db, "uid", set(uids.values()))}
+    found = {text: by_uid[uid] for text, uid in uids.items() if uid in by_uid}
+    if len(found) < len(uids):
+        others = (
+            n for n in held_notes(db, "deck", decks) if n.uid not in by_uid and not id_in(n.text)
+        )
+        by_sides = {_sides(note.text): note for note in sorted(others, reverse=True)}
+        for text in uids:
+            if text not in found and (note := by_sides.pop(_sides(text), None)):
+                found[text] = note
+    return found
+
+
+def _sides(section: str) -> tuple[str, ...]:
+    """The same whether its gaps are numbered or not."""
+    return tuple(side for card in readable_cards(section) for side in (card.front, card.back))
+
+
+def as_returned(
+    theirs: str, original: Original, ours: Held, versions: list[Version], base: SourceNote | None
+) -> Returned:
+    """`base` is given for a note that was first imported from Anki."""
+    sums = checksums(original.type_id, original.fields)
+    if base and base.original:
+        first = original_in(base.original)
+        marks = checksums(first.type_id, first.fields)
+        versions = [Version(ours.uid, base.changed_at, base.text, "", *marks), *versions]
+    if not versions:  # another home exported it, so only a match tells who changed what
+        is_same = sums == checksums(*own_fields(ours.text)) or _sides(theirs) == _sides(ours.text)
+        version = Version(
+            ours.uid, original.changed_at, ours.text if is_same else theirs, "", *sums
+        )
+        return Returned(ours.text, ours.text) if is_same else Returned("", theirs, version)
+    if any(version.added_by and version.changed_at > original.changed_at for version in versions):
+        return Returned(ours.text, ours.text)
+    earlier = [v for v in reversed(versions) if v.changed_at <= original.changed_at] or versions[:1]
+    sent = max(earlier, key=lambda v: (v[4:6] == sums, similarity(v.text[:2000], theirs[:2000])))
+    was, now = parse_note(sent.text), parse_note(theirs)
+    note = was._replace(reverse=now.reverse)
+    if {*map(str.casefold, was.tags)} != {*map(str.casefold, now.tags)}:
+        note = note._replace(tags=now.tags)
+    is_reworded = sent[4:6] != sums
+    if is_reworded:
+        question = was.question if sent.front == sums[0] else now.question
+        answer = was.answer if sent.back == sums[1] else now.answer
+        note = note._replace(question=question, answer=answer, literal=now.literal, cloze=now.cloze)
+    if note == was:
+        return Returned(sent.text, sent.text)
+    text, numbers = write_note(note), "" if is_reworded else sent.numbers
+    kinds = [card.kind for card in readable_cards(sent.text)[:1]]
+    if not readable_cards(text) or (is_reworded and kinds[0] not in _AS_TYPED):
+        return Returned("", theirs, Version(ours.uid, original.changed_at, theirs, "", *sums))
+    return Returned(sent.text, text, Version(ours.uid, original.changed_at, text, numbers, *sums))
