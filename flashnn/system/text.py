@@ -2,13 +2,19 @@
 
 import re
 
-# Control codes other than tab and line feed, direction overrides, and lone surrogates.
-_ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+# Control codes other than tab and line feed, and lone surrogates.
+_ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
 def inert(text: str) -> str:
-    """The text with everything that a terminal would act on replaced by a visible sign."""
-    return _ACTIVE.sub("\ufffd", text)
+    """The text with everything that a terminal would act on dropped, or made a visible sign."""
+    return _ACTIVE.sub("\ufffd", undirected(text))
+
+
+def undirected(text: str) -> str:
+    """Without the marks that reorder text. Hebrew and Arabic are often pasted with them."""
+    return text if text.isascii() else _DIRECTION.sub("", text)
 
 
 def plural(count: int, noun: str) -> str:
