@@ -13,8 +13,8 @@ MAX_GAPS = 1000
 MAX_NESTING = 20
 
 _MAY_BE_INLINE = re.compile(r"[`$\\]").search  # many times quicker than a search for one
-_TOKEN = re.compile(r"\{(?:\{[cC](?P<number>\d{1,6})::)?|\\[\\{}:]|\}|::")
-_PLAIN_OPENER = re.compile(r"\{\{(?!\{[cC]\d+::)")
+_TOKEN = re.compile(r"\{(?:\{[cC](?P<numbers>\d{1,6}(?:,\d{1,6})*+)::)?|\\[\\{}:]|\}|::")
+_PLAIN_OPENER = re.compile(r"\{\{(?!\{[cC]\d[\d,]*::)")
 
 
 @dataclass
@@ -94,8 +94,9 @@ def stretches(text: str) -> Iterator[tuple[int, int, str]]:
 
 @dataclass
 class _OpenGap:
-    gap: Gap
+    gaps: list[Gap]  # `{{c1,2::x}}` is one gap inside another
     stretch: int | None  # the code or formula that it began in, and must end in
+    nesting: int
     depth: int = 0
     hint_start: int = 0
 
@@ -113,12 +114,12 @@ class _Parser:
             at = token.start()
             if at < self.copied:
                 continue
-            if token["number"]:
-                self._begin(at, token.end(), int(token["number"]), stretch)
+            if token["numbers"]:
+                self._begin(at, token.end(), token["numbers"].split(","), stretch)
             elif self.open and self.open[-1].stretch == stretch:
                 self._read_inside(token[0], at, self.open[-1])
             elif not self.open and stretch is None and _PLAIN_OPENER.match(self.text, at):
-                self._begin(at, at + 2, 0, stretch)
+                self._begin(at, at + 2, ["0"], stretch)
 
     def finish(self) -> Parts:
         if self.open:
@@ -136,21 +137,25 @@ class _Parser:
             inner.hint_start = at + 2
         elif self.text.startswith("}}", at):
             if inner.hint_start:
-                inner.gap.hint = self.text[inner.hint_start : at].strip()
+                for gap in inner.gaps:
+                    gap.hint = self.text[inner.hint_start : at].strip()
                 self.copied = at
             self._copy(at, 2)
             self.open.pop()
-            if not inner.gap.text.strip():
+            if not inner.gaps[0].text.strip():
                 raise CardError("a gap is empty")
 
-    def _begin(self, at: int, end: int, number: int, stretch: int | None) -> None:
-        if len(self.open) >= MAX_NESTING:
+    def _begin(self, at: int, end: int, numbers: list[str], stretch: int | None) -> None:
+        nesting = len(numbers) + (self.open[-1].nesting if self.open else 0)
+        if nesting > MAX_NESTING:
             raise CardError(f"gaps are nested more than {MAX_NESTING} deep")
         self._copy(at, end - at)
-        gap = Gap(number, [])
-        self._target().append(gap)
-        self.gaps.append(gap)
-        self.open.append(_OpenGap(gap, stretch))
+        target, gaps = self._target(), [Gap(int(number), []) for number in numbers]
+        for gap in gaps:
+            target.append(gap)
+            target = gap.parts
+        self.gaps += gaps
+        self.open.append(_OpenGap(gaps, stretch, nesting))
 
     def _copy(self, until: int, skip: int) -> None:
         if until > self.copied:
@@ -158,4 +163,4 @@ class _Parser:
         self.copied = until + skip
 
     def _target(self) -> Parts:
-        return self.open[-1].gap.parts if self.open else self.parts
+        return self.open[-1].gaps[-1].parts if self.open else self.parts
