@@ -11,7 +11,7 @@ from flashnn.cards.note import CardError, Note
 from flashnn.formats.escaping import escape_plain
 lazy from flashnn.formats.html import to_markdown
 
-NUMBERED_GAP = re.compile(r"\{\{[cC]\d+::")
+NUMBERED_GAP = re.compile(r"\{\{[cC]\d[\d,]*::")
 
 Convert = Callable[[str], str]
 
