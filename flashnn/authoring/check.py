@@ -12,6 +12,7 @@ lazy from urllib.parse import unquote
 from flashnn.cards.card import Card
 from flashnn.cards.deck import Deck, Problem, read_deck
 from flashnn.cards.fences import find_fences
+from flashnn.cards.macros import expand
 from flashnn.cards.note import FLAG_COMMENTS, VALUE_COMMENTS
 from flashnn.cards.reader import Section
 from flashnn.cards.syntax import STRUCTURE
@@ -27,7 +28,7 @@ _QUESTION_HEADING = re.compile(r"^## .*\?$", re.MULTILINE)
 # A whole conflict is one match. A line of = alone may underline a heading, so it is no sign.
 _MERGE = re.compile(r"^<{7}(?: .*)?$(?:(?:\n(?![<>]{7}).*)*+\n>{7}.*)?|^>{7} .*", re.MULTILINE)
 _MERGE_ADVICE = "a merge conflict is marked here: keep one version, and delete the markers"
-_KEYS = ("topic", "aliases", "order", "flashcards")
+_KEYS = ("topic", "aliases", "order", "macros", "flashcards")
 
 
 def check_deck(path: Path) -> tuple[int, list[Problem]]:
@@ -41,6 +42,7 @@ def check_deck(path: Path) -> tuple[int, list[Problem]]:
     if not deck.sections and not deck.all_problems:
         found.append(Problem(1, "no cards: a card starts with a line like '## Question'", False))
     found += [*_slips(deck), *_misspelt_keys(deck), *_missing_media(deck, path.absolute().parent)]
+    found += _endless_macros(deck)
     return count, sorted(deck.all_problems + found)
 
 
@@ -79,6 +81,15 @@ def _misspelt_keys(deck: Deck) -> Iterator[Problem]:
     for line, key in enumerate(keys, first_line):
         if key.isidentifier() and (close := get_close_matches(key, unused, 1, 0.8)):
             yield Problem(line, f"the key {key!r} does nothing: did you mean {close[0]!r}?", False)
+
+
+def _endless_macros(deck: Deck) -> Iterator[Problem]:
+    macros = deck.macros
+    for name, macro in macros.items():
+        use = f"\\{name}" + "{x}" * macro.arguments
+        if expand(use, macros) == use:
+            why = "calls itself, writes too much, or gives another too few arguments"
+            yield Problem(1, f"the macro \\{name} {why}", False)
 
 
 def _missing_media(deck: Deck, folder: Path) -> Iterator[Problem]:

@@ -10,8 +10,9 @@ lazy import yaml
 
 from flashnn.cards.card import Card, cards_of
 from flashnn.cards.fences import find_fences
-from flashnn.cards.front_matter import FrontMatter, read_front_matter
+from flashnn.cards.front_matter import FrontMatter, read_front_matter, topic_set
 from flashnn.cards.front_matter import clean_topic as clean_topic
+from flashnn.cards.macros import Macros
 from flashnn.cards.note import CardError
 from flashnn.cards.problem import Problem as Problem
 from flashnn.cards.reader import Section, parse_note, scan
@@ -44,6 +45,10 @@ class Deck:
     @property
     def order(self) -> float | None:
         return self._stated.order
+
+    @property
+    def macros(self) -> Macros:
+        return dict(self._stated.macros)
 
     @property
     def all_problems(self) -> list[Problem]:
@@ -90,6 +95,13 @@ def front_matter_for(topic: str, aliases: Iterable[str] = (), order: float | Non
     fields = {"topic": topic, "aliases": list(aliases) or None, "order": order}
     given = {key: value for key, value in fields.items() if value is not None}
     return f"---\n{yaml.safe_dump(given, allow_unicode=True, sort_keys=False, width=10_000)}---\n"
+
+
+def with_topic(text: str, topic: str) -> str:
+    """The deck's text with `topic` set in its front matter, and nothing else changed."""
+    if not (found := _FRONT_MATTER.match(text)):
+        return front_matter_for(topic) + text
+    return text[: found.start(1)] + topic_set(found[1], topic) + text[found.end(1) :]
 
 
 def without_front_matter(text: str) -> str:

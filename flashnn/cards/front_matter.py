@@ -1,20 +1,32 @@
 """What a deck's front matter says. YAML and pydantic are slow to load, so they wait until then."""
 
+import re
 from functools import cache
-from typing import Any, NamedTuple, TypedDict
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 lazy import yaml
-lazy from pydantic import FiniteFloat, TypeAdapter, ValidationError
+lazy from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 
+from flashnn.cards.macros import NAME, Macro, macro_of
 from flashnn.cards.problem import Problem
 
 MAX_FRONT_MATTER = 20_000
 MAX_TOPIC_DEPTH = 20
+MAX_MACRO = 1000
 
-_EXPECTED = {"topic": "one name, such as ml/cnn", "aliases": "a list of names", "order": "a number"}
+_EXPECTED = {
+    "topic": "one name, such as ml/cnn",
+    "aliases": "a list of names",
+    "order": "a number",
+    "macros": rf"lines such as R: '\mathbb{{R}}', with letters for a name and at most {MAX_MACRO:,}"
+    " characters of LaTeX in quotes",
+}
 
 
-type _Number = FiniteFloat  # an alias, which does not load pydantic
+# These are aliases, which do not load pydantic.
+type _Number = FiniteFloat
+type _MacroName = Annotated[str, Field(pattern=rf"^\\?(?:{NAME})$")]
+type _MacroBody = Annotated[str, Field(min_length=1, max_length=MAX_MACRO)]
 
 
 class FrontMatter(NamedTuple):
@@ -22,12 +34,14 @@ class FrontMatter(NamedTuple):
     aliases: tuple[str, ...] = ()
     order: float | None = None
     problems: tuple[Problem, ...] = ()
+    macros: tuple[tuple[str, Macro], ...] = ()
 
 
 class _Fields(TypedDict, total=False):
     topic: str
     aliases: list[str] | str
     order: _Number
+    macros: dict[_MacroName, _MacroBody]
 
 
 def clean_topic(name: str) -> str:
@@ -78,4 +92,29 @@ def _checked(given: dict[str, Any]) -> FrontMatter:
     names = fields.get("aliases", [])
     aliases = map(clean_topic, names.split(",") if isinstance(names, str) else names)
     topic = clean_topic(fields.get("topic", ""))
-    return FrontMatter(topic, tuple(filter(None, aliases)), fields.get("order"))
+    bodies = fields.get("macros", {})
+    macros = tuple((name.removeprefix("\\"), macro_of(body)) for name, body in bodies.items())
+    return FrontMatter(topic, tuple(filter(None, aliases)), fields.get("order"), macros=macros)
+
+
+def topic_set(text: str, topic: str) -> str:
+    """Front matter with this topic. Its other keys, comments and layout stay as they are."""
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except yaml.YAMLError, RecursionError:
+        root = None
+    is_flow = isinstance(root, yaml.MappingNode) and bool(root.flow_style)
+    line = yaml.safe_dump(
+        {"topic": topic}, allow_unicode=True, width=10_000, default_style='"' if is_flow else None
+    ).strip()
+    if not isinstance(root, yaml.MappingNode):
+        return f"{line}\n" + re.sub(r"(?im)^topic:.*\n", "", text)
+    if not root.value:
+        return f"{line}\n"
+    for key, value in reversed(root.value):  # of two, the last counts
+        if str(key.value).casefold() == "topic":
+            end = max(len(text[: value.end_mark.index].rstrip()), key.end_mark.index + 1)
+            return text[: key.start_mark.index] + line + text[end:]
+    first = root.value[0][0].start_mark
+    separator = ", " if is_flow else "\n" + " " * first.column
+    return text[: first.index] + line + separator + text[first.index :]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 lazy from sqlalchemy import ColumnElement, func, select
 
 from flashnn.cards.card import Card, Kind
+from flashnn.cards.macros import stored_macros, with_macros
 from flashnn.cards.reader import parse_note
 from flashnn.memory.progress import Progress
 from flashnn.store.query import Query, Statement
@@ -27,7 +28,7 @@ def _select(condition: ColumnElement[bool]) -> Statement:
     place = (cards.c.id, cards.c.note_id, notes.c.uid, cards.c.slot, decks.c.key, decks.c.topic)
     text = (cards.c.key, cards.c.family, cards.c.line, notes.c.source, cards.c.kind, cards.c.gap)
     return (
-        select(*place, *text, *cards.c[Progress._fields])
+        select(*place, *text, decks.c.macros, *cards.c[Progress._fields])
         .select_from(placed_cards)
         .where(is_present, condition)
         .order_by(*deck_order, cards.c.line, cards.c.gap, cards.c.kind)
@@ -64,7 +65,7 @@ class StoredCard(NamedTuple):
     topic: str
     line: int
     source: str
-    card: Card
+    card: Card  # with its deck's macros written out
     progress: Progress
     key: int  # in the log
     family: int  # shared with its siblings
@@ -112,6 +113,7 @@ def keys_and_progress(db: sqlite3.Connection, ids: list[int]) -> dict[int, tuple
 
 def _stored(row: Any) -> StoredCard:
     card_id, note_id, uid, slot, deck_key, topic, key, family, line, source, kind, gap = row[:12]
-    card, progress = Card(parse_note(source), Kind(kind), gap), Progress._make(row[12:])
+    note = with_macros(parse_note(source), stored_macros(row[12]))
+    card, progress = Card(note, Kind(kind), gap), Progress._make(row[13:])
     place = (card_id, note_id, f"{uid:016x}-{slot}", deck_key, topic, line)
     return StoredCard(*place, source, card, progress, key, family)

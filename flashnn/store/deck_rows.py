@@ -22,7 +22,7 @@ lazy from flashnn.store.schema import (
 
 
 class DeckRow(NamedTuple):
-    """`schema.decks` explains the fields. The lists are JSON."""
+    """`schema.decks` explains the fields. The lists and the macros are JSON."""
 
     id: int
     key: str
@@ -33,6 +33,7 @@ class DeckRow(NamedTuple):
     problems: str
     replaces: str
     front_matter: str | None
+    macros: str
 
 
 _LISTED = Query(

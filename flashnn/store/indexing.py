@@ -99,11 +99,11 @@ def _compare(
     commented = (section for section in deck.sections if _MAY_REPLACE(section.source))
     own_versions = [name for section in commented if (name := _comment(section, "replaces"))]
     if deck.front_matter != row.front_matter:  # reading it loads YAML and pydantic
-        topic, aliases, order, problems = read_front_matter(deck.front_matter)
+        topic, aliases, order, problems, macros = read_front_matter(deck.front_matter)
         deck.problems += problems
         sound = None if problems or not deck.front_matter else deck.front_matter
         row = row._replace(aliases=json.dumps(aliases), rank=order, front_matter=sound)
-        row = row._replace(topic=topic or clean_topic(file.topic))
+        row = row._replace(topic=topic or clean_topic(file.topic), macros=json.dumps(dict(macros)))
     row = row._replace(
         problems=json.dumps(sorted(deck.problems)), replaces=json.dumps(own_versions)
     )
