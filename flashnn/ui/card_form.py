@@ -15,11 +15,13 @@ from textual.widget import Widget
 from textual.widgets import Input, Static, TextArea
 
 from flashnn.authoring import editing
+from flashnn.cards.macros import stored_macros, with_macros
 from flashnn.cards.note import Note
 from flashnn.cards.writer import write_note
 from flashnn.store.cards import StoredCard
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import path_of
+from flashnn.store.deck_rows import DeckRow, listed_decks
 from flashnn.store.topics import list_topics
 from flashnn.system.errors import EXPLAINED, FlashnnError, explain
 from flashnn.system.text import inert, plural
@@ -74,6 +76,9 @@ class CardForm(Screen[None]):
     def save(self) -> None:
         raise NotImplementedError
 
+    def goes_to(self, deck: DeckRow) -> bool:
+        raise NotImplementedError
+
     def compose(self) -> ComposeResult:
         yield self._title
         yield Container(Vertical(*self.fields(), id="fields"), self._preview, id="halves")
@@ -92,7 +97,10 @@ class CardForm(Screen[None]):
             self._preview.show(source.removeprefix("##").lstrip(), folder=self._folder)
             self.tell(str(error) if self.has_unsaved_text() else self.notice, MUTED)
         else:
-            self._preview.show(*cards[0].faces()[:2], folder=self._folder)
+            decks = listed_decks(self.collection.db) if "\\" in source else []
+            macros = stored_macros(next((d.macros for d in decks if self.goes_to(d)), "{}"))
+            card = cards[0]._replace(note=with_macros(cards[0].note, macros))
+            self._preview.show(*card.faces()[:2], folder=self._folder)
             self.tell(f"Makes {plural(len(cards), 'card')}.", MUTED)
 
     def tell(self, message: str, style: str) -> None:
@@ -148,6 +156,9 @@ class AddForm(CardForm):
     def has_unsaved_text(self) -> bool:
         return bool(self._question.text.strip() or self._answer.text.strip())
 
+    def goes_to(self, deck: DeckRow) -> bool:
+        return deck.topic == self._topic.value and deck.macros != "{}"
+
     def action_reverse(self) -> None:
         self._note = self._note._replace(reverse=not self._note.reverse)
         self._title.show("Add a card", "and its reverse" * self._note.reverse)
@@ -190,6 +201,9 @@ class EditForm(CardForm):
 
     def has_unsaved_text(self) -> bool:
         return self._text.text != inert(self._draft)
+
+    def goes_to(self, deck: DeckRow) -> bool:
+        return deck.key == self._stored.deck_key
 
     def save(self) -> None:
         self.notice = editing.save_edit(self.collection, self._stored, self.source())
