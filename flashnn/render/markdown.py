@@ -25,10 +25,13 @@ def render(
     return Layout(pen).blocks(blocks, max(1, width))
 
 
-def plain(markdown: str) -> str:
-    """The same content unstyled and unwrapped, with formulas on one line and pictures named."""
+def plain(markdown: str, folder: Path | None = None) -> str:
+    """The same content unstyled and unwrapped, with formulas on one line.
+
+    Pictures are named, except those found in `folder`: on a front, a name may be the answer.
+    """
     blocks, formulas = parse(markdown)
-    lines = Layout(Pen(formulas, DARK, None, plain=True)).blocks(blocks, _UNWRAPPED)
+    lines = Layout(Pen(formulas, DARK, folder, plain=True)).blocks(blocks, _UNWRAPPED)
     return "\n".join(line.plain for line in lines)
 
 

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 
 from flashnn.cards.marks import GAP_CLOSE, GAP_OPEN, unmarked
 from flashnn.render.formulas import Formula, put_back
-from flashnn.render.media_kinds import KINDS, is_remote
+from flashnn.render.media_kinds import KINDS, is_remote, spellings
 from flashnn.render.parse import parse
 from flashnn.system.errors import FlashnnError
 from flashnn.system.files import is_vault
@@ -34,9 +34,14 @@ class Media(NamedTuple):
         return is_remote(self.name)
 
     def label(self, problem: str = "") -> str:
-        """A file that is in order goes unnamed, since its name may give the answer away."""
+        """A file that is in order goes unnamed, since its name may give the answer away.
+
+        So may a picture's `alt`, which stays only if the card's gap is in it.
+        """
         if self.path and not problem:
-            return f"[{self.kind}: {self.alt}]" if self.alt else f"[{self.kind}]"
+            has_gap = unmarked(self.alt) != self.alt
+            alt = self.alt if has_gap or self.kind != "picture" else ""
+            return f"[{self.kind}: {alt}]" if alt else f"[{self.kind}]"
         name = "embedded data" if self.name.startswith("data:") else inert(unquote(self.name))
         title = f"{self.alt} ({name})" if self.alt and self.alt != name else name
         if self.remote:
@@ -102,7 +107,7 @@ def open_media(media: Media) -> None:
 
 def find_media(name: str, folder: Path) -> Path | None:
     vaults = filter(is_vault, folder.parents)
-    for root, place, spelling in product([folder, *vaults], _ATTACHMENTS, (name, unquote(name))):
+    for root, place, spelling in product([folder, *vaults], _ATTACHMENTS, spellings(name)):
         # A name that is too long, holds a null byte or leads into a loop of links.
         with suppress(OSError, ValueError, RuntimeError):
             if _is_media_file(path := (root / place / spelling).resolve()):

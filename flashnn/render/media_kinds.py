@@ -22,3 +22,9 @@ def is_remote(name: str) -> bool:
 
 def is_media(name: str) -> bool:
     return f".{name.rpartition('.')[2].lower()}" in KINDS and "." in name
+
+
+def spellings(link: str) -> list[str]:
+    """The names that a link may mean, the likeliest first. HTML may have quoted it once already."""
+    twice = unquote(once := unquote(link))
+    return list(dict.fromkeys((once, link, once if _REMOTE.match(twice) else twice)))

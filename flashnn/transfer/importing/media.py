@@ -13,7 +13,7 @@ lazy from base64 import b64decode
 from flashnn.formats.links import link_target, relink
 from flashnn.formats.names import safe_file_name, safe_name
 from flashnn.formats.source import Opener, Source
-from flashnn.render.media_kinds import is_media, is_remote
+from flashnn.render.media_kinds import is_media, is_remote, spellings
 from flashnn.system.files import is_vault
 from flashnn.transfer.importing.staging import Staged, Staging
 
@@ -99,7 +99,7 @@ class SourceMedia:
             except ValueError:
                 return None
             return self.store.add(lambda: [data], PurePosixPath(f"media/picture.{embedded[1]}"))
-        for spelling in dict.fromkeys((unquote(name), name)):
+        for spelling in spellings(name):
             if is_media(spelling) and (opener := (self.source.media or self._beside)(spelling)):
                 as_it_is = keep_path and all(safe_name(p) == p for p in spelling.split("/"))
                 path = spelling if as_it_is else f"media/{safe_file_name(spelling)}"
