@@ -15,6 +15,7 @@ from flashnn.practice.quiz.score import score_text, summary_lines
 from flashnn.practice.quiz.sheet import Row, feedback_rows, verdict_text
 from flashnn.practice.wording import clock_text
 from flashnn.render.markdown import plain
+from flashnn.store.deck_files import path_of
 
 KEYS = (
     "Enter alone means you don't know. After an answer, d shows its demo and o overrides its "
@@ -55,7 +56,8 @@ def _say_question(quiz: Quiz, question: Question) -> None:
     left = quiz.seconds_left(time.time())
     clock = "" if left is None else f", {clock_text(left)} left"
     place = f"Question {len(quiz.results) + 1} of {len(quiz.cards)}"
-    say(f"\n[{place}, {question.stored.topic}, {question.form}{clock}]\n{plain(question.prompt)}")
+    prompt = plain(question.prompt, path_of(question.stored.deck_key, quiz.collection.home).parent)
+    say(f"\n[{place}, {question.stored.topic}, {question.form}{clock}]\n{prompt}")
     _say_rows(Row(f"{place} → …", " ") for place in question.places)
     _say_rows(Row(option.text, f"{n}.") for n, option in enumerate(question.options, 1))
 

@@ -50,7 +50,8 @@ def _go_through(session: Session) -> Session | None:
 
 def _ask_card(session: Session, shown: Shown) -> bool:
     acts = {"u": session.undo, "b": session.bury, "s": session.suspend}
-    say(f"\n[{shown.stored.topic}, {sum(session.left()):,} left]\n{plain(shown.faces.front)}")
+    front = plain(shown.faces.front, path_of(shown.stored.deck_key, session.collection.home).parent)
+    say(f"\n[{shown.stored.topic}, {sum(session.left()):,} left]\n{front}")
     prompt, revealed = "Enter shows the answer; ? help", False
     while (key := ask(prompt)) not in (None, "q"):
         if key in acts:
