@@ -11,10 +11,13 @@ lazy from selectolax.lexbor import LexborNode
 
 from flashnn.formats import html_math
 from flashnn.formats.escaping import escape_plain, escaper, starts_block
+from flashnn.formats.html_styles import hidden_in
 from flashnn.formats.html_tags import BLOCKS, READY, UNSEEN, parsed, text_in, without_tags
 from flashnn.formats.links import link_to
 from flashnn.render.formulas import lift, put_back
+from flashnn.render.media_kinds import is_remote
 from flashnn.system.errors import FlashnnError
+from flashnn.system.text import undirected
 
 MAX_CHARACTERS = 5_000_000
 
@@ -28,42 +31,66 @@ _STYLE_IN_CSS = re.compile(
     r"vertical-align: *(?:(?P<sup>super)|(?P<sub>sub))|font-weight: *(?P<b>bold|[6-9]00)"
     r"|font-style: *(?P<i>italic)|text-decoration[\w-]*: *(?:(?P<s>line-through)|(?P<bar>overline))"
 )
-_HIDES = re.compile(r"display: *none|visibility: *hidden", re.IGNORECASE).search
+_DRAWN = ":is(.mwe-math-element, .katex, mjx-container, [class^=MathJax]) *, style, script"
 _LETTERED = re.compile(r"^[aA]$|(?:lower|upper)-(?:alpha|latin)").search
 
-_MARKUP = re.compile(r"[<&\\\[\n\t\xa0`]").search
-_MAY_NEED_ESCAPING = re.compile(r"[\\*_~<&`$]").search
+_MARKUP = re.compile(r"[<&\\\[\n\t\xa0`\u202a-\u202e\u2066-\u2069]").search
+_MAY_NEED_ESCAPING = re.compile(r"[\\*_~<`$&](?:(?<!&)|#?\w+;)").search
 _NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}").search
-_EDGE_OF_GAP = re.compile(r"(\{\{c\d+::)(\s++)(?![-*+>|`]|\d+\.)")
+_EDGE_OF_GAP = re.compile(r"(\{\{c[\d,]+::)(\s++)(?![-*+>|`]|\d+\.)")
 _EMPTY_LINES = re.compile(r"(`{3,}+).*?\1|\n{3,}", re.DOTALL)  # code keeps its own
 _NOT_IN_ADDRESS = re.compile(r"[\s()<>\\$`{}|]")
-_around_breaks = re.compile(r"(\n|\{\{c\d+::|::|\}\})").split
+_around_breaks = re.compile(r"(\n|\{\{c[\d,]+::|::|\}\})").split
 
 
-def to_markdown(field: str, hidden: bool = True) -> str:
-    """`hidden` keeps what a style hides, which in Anki a click often reveals."""
-    if not _MARKUP(field):
-        return escape_plain(field.strip())
+def to_markdown(field: str) -> str:
+    """All of it, even what a style hides."""
+    return seen_and_hidden(field, None)[0] if _MARKUP(field) else escape_plain(field.strip())
+
+
+def seen_and_hidden(field: str, css: str | None, spared: str = "") -> tuple[str, list[str]]:
+    """What a browser shows at first, and each piece that it does not, as Markdown.
+
+    With None for `css` nothing is hidden. Nor is an element whose HTML matches `spared`.
+    """
     if len(field) > MAX_CHARACTERS:
         raise FlashnnError(f"A field is longer than {MAX_CHARACTERS:,} characters. Shorten it.")
-    html = html_math.with_formulas_ready(field)
+    html = html_math.with_formulas_ready(undirected(field))
     body = parsed(html)
+    writer = _Writer(html, body)
     try:
-        markdown = _Writer(html, body, hidden).inside(body)
+        hidden = [] if css is None else writer.take_hidden(body, css, spared)
+        markdown = writer.inside(body)
     except RecursionError:
-        return escape_plain(without_tags(field).strip())
-    return _EDGE_OF_GAP.sub(r"\2\1", markdown).strip() if "{{" in markdown else markdown
+        return escape_plain(without_tags(field).strip()), []
+    return _EDGE_OF_GAP.sub(r"\2\1", markdown).strip() if "{{" in markdown else markdown, hidden
 
 
 class _Writer:
     """Breaks lines as a browser does, and escapes only what would be misread."""
 
-    def __init__(self, html: str, body: LexborNode, hidden: bool) -> None:
-        self.html, self.hidden = html, hidden
+    def __init__(self, html: str, body: LexborNode) -> None:
+        self.html = html
         self.escape = _escaper_for(body.text(separator=" "), html)
         self.out = ["\n"]  # no piece is empty
         self.markers: Iterator[str] = repeat("- ")  # of the list that is open
         self.indent = ""  # of its last item's text
+
+    def take_hidden(self, body: LexborNode, css: str, spared: str) -> list[str]:
+        """A drawn formula keeps its source in a hidden part, which stays."""
+        hidden, pieces = hidden_in(body, css), []
+        hidden -= {node.mem_id for node in body.css(_DRAWN)} if hidden else set()
+        for node in [node for node in body.traverse() if node.mem_id in hidden] if hidden else []:
+            if node.mem_id in hidden and not (spared and re.search(spared, node.html or "")):
+                hidden -= {inner.mem_id for inner in node.traverse()}
+                for sound in node.css(f'{READY}[markdown^="!["]'):  # Anki plays it all the same
+                    node.insert_before(sound.clone())
+                    sound.remove()
+                self.out = ["\n"]
+                self.element(node, node.tag or "")
+                pieces.append(_tidy_lines("".join(self.out).strip()))
+                node.decompose()
+        return pieces
 
     def inside(self, node: LexborNode) -> str:
         """The Markdown of the node's children, as a text of its own."""
@@ -106,8 +133,6 @@ class _Writer:
         styles = _STYLES_OF_TAG.get(tag)
         if attributes := node.attributes:
             css, kind = attributes.get("style") or "", attributes.get("class") or ""
-            if not self.hidden and ("hidden" in attributes or (css and _HIDES(css))):
-                return
             if kind and html_math.is_drawing_class(kind) and self.drawing(node):
                 return
             styles = _styles_in(css) if tag == "span" else styles
@@ -159,7 +184,8 @@ class _Writer:
         self.out += [markdown] if markdown else []
 
     def media(self, node: LexborNode) -> None:
-        alt, address = " ".join(node.attrs.sget("alt").split()), unquote(node.attrs.sget("src"))
+        alt, address = " ".join(node.attrs.sget("alt").split()), node.attrs.sget("src")
+        address = unquote(address) if is_remote(address) else address  # `%` may be in a file's name
         if markdown := html_math.pictured(alt) or (address and link_to(address, alt)):
             self.ready(node, markdown)
         self.children(node)

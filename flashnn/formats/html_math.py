@@ -9,6 +9,7 @@ from flashnn.formats.html_tags import AFTER_NAME, READY, without_tags
 from flashnn.formats.links import link_to
 lazy from flashnn.formats.mathml import latex_of
 
+SPOKEN = "<span hidden data-spoken>{}</span>"  # Anki reads it aloud and does not show it
 DRAWINGS = ("math", "mjx-container", "anki-mathjax", "script")
 is_drawing_class = re.compile(r"(?:katex(?:-display)?|mwe-math-element|MathJax\w*)(?: |$)").match
 
@@ -19,12 +20,26 @@ _TYPED = re.compile(
     r"|\[\$\$\](?P<old>(?:[^[]++|\[(?!/?\$\$\]))++)\[/\$\$\]"
     r"|\$\$(?P<dollars>[^$]+)\$\$|\[latex\](?P<latex>(?:(?!\[latex\]).)+?)\[/latex\]"
     r"|\$(?P<as_is>(?=[^\s$])[^$<>\n]*[^\s$<>\\])\$(?!\d)|\[sound:(?P<sound>[^][]+)\]"
+    r"|\[anki:tts\b[^][]*+\](?P<spoken>(?:(?!\[/?anki:tts).)*+)\[/anki:tts\]"
     # No formula starts in code, in a comment, in a tag, or at the line break `\\[2mm]`.
     r"|<(?i:(?P<code>pre|code|script|style|anki-mathjax)(?=[\s>]).*?(?:</(?P=code)>|\Z))"
     rf"|<!--.*?(?:-->|\Z)|<[a-z]++(?=\s){AFTER_NAME}|\\(?<!\\\\)\\(?:\\\\)*+(?=\[)",
     re.DOTALL,
 )
 _IS_DISPLAY = re.compile(r'\s(?:display|block)="(?:block|true)|katex-display|mode=display').search
+_MATH_IN_PROSE = re.compile(
+    r"(?<!\\)(\$\$[^$]+\$\$|\$[^$]+\$|\\\((?:(?!\\\().)+?\\\)|\\\[(?:(?!\\\[).)+?\\\]"
+    r"|\\begin\{(?!itemize|enumerate|center)([a-z]+\*?)\}(?:(?!\\begin\{\2).)*?\\end\{\2\})"
+)
+_TEXT_COMMANDS = {
+    r"\\textbf\{([^{}]*)\}": r"<b>\1</b>",
+    r"\\(?:emph|textit)\{([^{}]*)\}": r"<i>\1</i>",
+    r"\\(?:text(?:rm|sf|tt|sc)?|mbox|underline)\{([^{}]*)\}": r"\1",
+    r"\\(?:(?:begin|end)\{(?:itemize|enumerate|center)\}|\\|par\b|newline\b)": "<br>",
+    r"\\item\b": "<li>",
+    r"\\(?=[%&#$ ])": "",
+    r"\\_": "&#95;",
+}
 _WIKI_STYLE = re.compile(r"\{\\(?:display|text)style\s(.*)\}", re.DOTALL)
 
 
@@ -41,16 +56,34 @@ def _ready(found: re.Match[str]) -> str:
             markdown = link_to(unescape(found[kind]))
         case "as_is":
             markdown = without_tags(found[0])
+        case "spoken":
+            return SPOKEN.format(with_formulas_ready(found[kind]))
         case "latex":
-            markdown = _one_line(without_tags(found[kind]))
-            if "$" not in markdown and not re.search(r"\\[([]", markdown):
-                latex = re.sub(r"\\(?:begin|end)\{(?:displaymath|math)\}", "", markdown).strip()
-                if not re.search(r"[\\_^=]", latex):
-                    return escape(latex)
-                markdown = _formula(latex, is_display=True)
+            return _passage(_one_line(without_tags(found[kind])))
         case _:
             markdown = _formula(without_tags(found[kind]), is_display="inline" not in kind)
+    return _as_element(markdown)
+
+
+def _as_element(markdown: str) -> str:
     return f'<{READY} markdown="{escape(markdown)}"></{READY}>'
+
+
+def _passage(latex: str) -> str:
+    """LaTeX reads `[latex]` as prose, but some note types put math delimiters around it."""
+    pieces = _MATH_IN_PROSE.split(latex)
+    html = escape(pieces[0], quote=False)
+    for math, prose in zip(pieces[1::3], pieces[3::3], strict=True):
+        inner = re.sub(r"^(?:\$+|\\[(\[])|(?:\$+|\\[)\]])$|\\\w+\{(?:display)?math\}", "", math)
+        is_inline = re.match(r"\$(?!\$)|\\\(|\\begin\{math", math)
+        formula = _as_element(_formula(inner, is_display=not is_inline))
+        html += re.sub(r"[\\{}]", lambda sign: f"&#{ord(sign[0])};", formula) + escape(prose)
+    for command, instead in _TEXT_COMMANDS.items():
+        html = re.sub(command, instead, html)
+    is_prose = pieces[1:] or re.search(r"(?<![\\{\w])[a-zA-Z]{2,} [a-z]{2,} [a-z]", latex)
+    if is_prose or not re.search(r"[\\_^]", html):
+        return f"<span>{html}</span>"
+    return _as_element(_formula(latex, is_display=True))
 
 
 def undrawn(element: LexborNode) -> str | None:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from flashnn.cards.card import cards_of
 from flashnn.cards.note import Note
 from flashnn.formats.escaping import escape_plain
-from flashnn.formats.html import to_markdown
+from flashnn.formats.html import seen_and_hidden, to_markdown
 from flashnn.render.markdown import plain
 
 SHOWN_AS_TYPED = ["List<int>", "a < b", "2*3*4", "[bold]", "snake_case", "*args and **kwargs"]
@@ -119,4 +119,4 @@ def test_a_gap_holds_a_whole_formula():
 
 def test_a_front_keeps_hidden_what_its_style_hides():
     html = 'Q<div style="display: none">A</div>'
-    assert (to_markdown(html, hidden=False), to_markdown(html)) == ("Q", "Q\nA")
+    assert (seen_and_hidden(html, ""), to_markdown(html)) == (("Q", ["A"]), "Q\nA")

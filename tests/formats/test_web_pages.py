@@ -3,7 +3,7 @@
 import pytest
 from latex2mathml.converter import convert
 
-from flashnn.formats.html import to_markdown
+from flashnn.formats.html import seen_and_hidden, to_markdown
 from flashnn.render.markdown import plain
 
 SQUARE = "<msup><mi>x</mi><mn>2</mn></msup>"
@@ -37,7 +37,7 @@ MATHJAX_2 = (
 )
 @pytest.mark.parametrize("around", ["Is {} even?", "{{{{c1::{}}}}}"])
 def test_a_drawn_formula_comes_back_once(html, around):
-    assert to_markdown(around.format(html), hidden=False) == around.format("$x^{2}$")
+    assert seen_and_hidden(around.format(html), "") == (around.format("$x^{2}$"), [])
 
 
 @pytest.mark.parametrize(

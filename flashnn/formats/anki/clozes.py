@@ -40,7 +40,11 @@ def keep_gaps(field: str, wanted: Callable[[int], bool]) -> str:
             stack[-1].add(gap.closed(wanted))
         else:
             gap.add(token[0])
-    return "".join("::".join(map("".join, gap.sides)) for gap in stack) + field[copied:]
+    stack[-1].add(field[copied:])
+    # Anki leaves a gap that is never closed off the front, as it holds the answer.
+    if len(stack) == 2 and stack[1].braces <= 0 and field.count(f"{{{{c{stack[1].numbers}::") > 1:
+        stack[0].add(stack.pop().closed(wanted))
+    return "".join("::".join(map("".join, gap.sides)) for gap in stack)
 
 
 class _Open:

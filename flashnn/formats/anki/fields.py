@@ -115,7 +115,9 @@ def _span(found: re.Match[str]) -> str:
 
 
 def _as_typed(code: str, formulas: list[Formula]) -> str:
-    return SLOT.sub(lambda slot: escape(put_back(slot[0], formulas)), code)
+    """Anki finds its own tags even in code."""
+    code = SLOT.sub(lambda slot: escape(put_back(slot[0], formulas)), code)
+    return re.sub(r"\[(?=sound:|/?(?:anki:|latex\]|\$\$?\]))", "&#91;", code)
 
 
 def _marked(parts: gaps.Parts) -> str:

@@ -21,6 +21,7 @@ from flashnn.formats.html_tags import without_tags
 from flashnn.formats.links import link_to
 from flashnn.formats.source import own_uid
 from flashnn.formats.written import Written, names_media, written
+from flashnn.system.text import plural
 
 _PICTURE = re.compile(r"""<img[^<>]*?\ssrc=(?:"([^"]+)|'([^']+)|([^\s>]+))""", re.IGNORECASE)
 _OTHER_BRACES = re.compile(r"\{\{(?!c\d+::|\{)")
@@ -42,12 +43,18 @@ class Converted(NamedTuple):
     notes: list[tuple[Note | Written, list[tuple[int, int]]]]  # with card ids and sibling numbers
     skipped: list[tuple[str, str]]  # where, and why
     masks: dict[str, occlusion.Mask]  # by the file name that a card gives: see `mask_names`
+    notices: list[str]
 
 
 def convert_notes(catalog: Catalog, part: Part) -> Converted:
     converter = _Converter(catalog)
     for row, cards in part:
         converter.add(row, cards)
+    if split := converter.split_notes:
+        converter.converted.notices.append(
+            f"The cards of {plural(len(split), 'cloze note')} were in different decks, and are now"
+            f" in that of the first gap. In Anki, search for nid:{','.join(map(str, split[:20]))}"
+        )
     return converter.converted
 
 
@@ -65,7 +72,8 @@ def mask_names(note_name: str) -> list[str]:
 class _Converter:
     def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.converted = Converted([], [], {})
+        self.converted = Converted([], [], {}, [])
+        self.split_notes: list[int] = []
         self._known_types: dict[int, dict[int, CardType]] = {}
 
     def _card_types(self, type_id: int) -> dict[int, CardType]:
@@ -107,12 +115,16 @@ class _Converter:
             except CardError as error:
                 self._skip(note, card, error)
                 continue
+            name = f"{note.name}-{card[1] + 1}" if card[1] else note.name
+            if card_type.has_overlay:
+                (front, back), masks = mask_names(name), self.converted.masks
+                question = occlusion.overlaid(question, front, masks)
+                answer = occlusion.overlaid(answer, back, masks) if front in masks else answer
             if len(made) == 1:
                 first, [sibling, *others] = made[0]
                 if (answer, question, card[2], []) == (*first[:2], sibling[2], others):
                     made[0] = first._replace(reverse=True), [sibling, card]
                     continue
-            name = f"{note.name}-{card[1] + 1}" if card[1] else note.name
             made.append((Note(question, answer, "", "", "", note.tags, accept, name), [card]))
         for basic, its_cards in made:
             sides = basic.question + basic.answer
@@ -129,6 +141,8 @@ class _Converter:
                     note, card, CardError(f"the card is empty: it shows no gap c{card[1] + 1}")
                 )
         apart = card_type.differs_by_gap(gaps)
+        if not apart and len({card[2] for card in shown}) > 1:
+            self.split_notes.append(note.id)
         for group in [[card] for card in shown] if apart else [shown] if shown else []:
             only = group[0][1] + 1 if apart else 0
             text, extra = card_type.cloze(self._fields(note, card_type, group[0]), only)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
 from flashnn.cards.lists import paragraphs
-from flashnn.cards.note import CardError
+from flashnn.cards.macros import definitions, expand, with_macros
+from flashnn.cards.note import CardError, Note
 from flashnn.formats.anki.catalog import NoteType, Template
 from flashnn.formats.anki.clozes import gap_numbers, keep_gaps, with_all_gaps
 from flashnn.formats.anki.templates import (
@@ -19,14 +21,17 @@ from flashnn.formats.anki.templates import (
     parse_template,
     value_of,
 )
-from flashnn.formats.html import to_markdown
-from flashnn.formats.html_tags import without_tags
+from flashnn.formats.html import seen_and_hidden, to_markdown
+from flashnn.formats.html_styles import can_hide, styles_in
+from flashnn.formats.html_tags import parsed, without_tags
 
 EMPTY = "the card is empty in Anki too"
 MAX_TYPED = 100  # characters of an answer that is worth typing in a quiz
-_around_folded = re.compile(
-    r"(<details(?![^<>]*\sopen)(?:(?!</?details|\{\{c).)*+</details>)", re.DOTALL
-).split
+_FOLDED = "details:not([open]) { display: none !important }"
+_STYLE = re.compile(r"<style\b[^<>]*>([^<]*)", re.IGNORECASE)
+_PASSAGE = re.compile(r"(?<=\[latex\])(?:(?!\[/?latex\]).)++", re.DOTALL)
+# If a front would ask nothing, it shows what is spoken or has gaps, or else all that is hidden.
+_SPARED = ("", r"data-spoken|\{\{c", ".")
 
 Shown = list[str | Slot]
 
@@ -44,8 +49,17 @@ class _Layout(NamedTuple):
 class CardType:
     def __init__(self, note_type: NoteType, template: Template) -> None:
         self.name = template.name
-        self.front = parse_template(template.front, note_type.fields)
-        self.back = parse_template(template.back, note_type.fields)
+        preamble = re.sub(r"(?<!\\)%.*", "", note_type.latex_before)
+        self._macros = definitions("\n".join([preamble, *map(without_tags, template[1:])]))[0]
+        self.front = parse_template(definitions(template.front)[1], note_type.fields)
+        self.back = parse_template(definitions(template.back)[1], note_type.fields)
+        number = next((n + 1 for n, own in note_type.templates.items() if own is template), 1)
+        css = "".join([_FOLDED, note_type.css, *_STYLE.findall(template.front)])
+        self._css = re.sub(rf"\.card{number}\b", ".card", css)
+        self.has_overlay = _has_overlay(template.front, self._css)
+        if self.has_overlay and "<script" in template.front:  # it waits for the mask to load
+            self._css = self._css.replace("visibility", "")
+        self._sheet_hides = can_hide(self._css.removeprefix(_FOLDED))
         parts = everything_in(self.front) + everything_in(self.back)
         used = (part.field for part in parts if not isinstance(part, str))
         self.uses_special_fields = any((field or 0) >= len(note_type.fields) for field in used)
@@ -71,11 +85,13 @@ class CardType:
 
     def basic(self, fields: Sequence[str]) -> tuple[str, str, tuple[str, ...]]:
         """Both sides, and the answers that Anki would have had typed."""
-        if self._two_fields and "<details" not in fields[self._two_fields[0]]:
+        if self._two_fields:
             front, back = fields[self._two_fields[0]], fields[self._two_fields[1]]
-            if not (question := to_markdown(front)):
-                raise CardError(EMPTY)
-            return question, to_markdown(back) or question, ()
+            may_hide = self._sheet_hides and "<" in front
+            if not (may_hide or self._macros or _is_tricky(front + back)):
+                if not (question := to_markdown(front)):
+                    raise CardError(EMPTY)
+                return question, to_markdown(back) or question, ()
         layout = self._layout(fields)
         question, answer = self._sides(layout, fields, value_of)
         slots = [slot for slot in layout.slots if not is_blank(fields[slot.field])]
@@ -131,29 +147,78 @@ class CardType:
         def html(parts: Shown) -> str:
             return "".join([p if isinstance(p, str) else value(p, fields) for p in parts])
 
+        if self._macros:
+            fields = [_PASSAGE.sub(lambda found: expand(found[0], self._macros), f) for f in fields]
         front, at_once, later, back, _ = layout
         shown = html(at_once).replace(ANSWER_RULE, "<hr>")
-        unfolded, folded = _without_folded(shown) if "<details" in shown else (shown, [])
-        question = to_markdown(unfolded, hidden=False)
-        if not question or ("{{c" in shown and "{{c" not in question):
-            question = to_markdown(shown or html(front).replace(ANSWER_RULE, ""))
+        question, hidden = self._asked(shown, at_once)
+        question = question or to_markdown(html(front).replace(ANSWER_RULE, ""))
         above, rule, below = html(back).rpartition(ANSWER_RULE)
-        answer = "" if is_blank(below) else to_markdown(below)
+        answer, more = ("", []) if is_blank(below) else _answered(below)
         if not rule and answer.startswith(f"{question}\n"):
             answer = answer[len(question) :].strip().removeprefix("---\n").strip()
         if above.strip() not in ("", shown.strip()):
             above = to_markdown(above.replace(ANSWER_RULE, "<hr>"))
             answer = paragraphs(_without_lines_of(question, above), answer)
-        for hint in folded + [value(slot, fields) for slot in later]:
-            if (text := to_markdown(hint)) not in answer:
-                answer = paragraphs(answer, text)
-        return question, answer
+        for piece in hidden + more:
+            answer = answer if _holds(question, piece) else _with(answer, piece)
+        for slot in later:
+            answer = _with(answer, to_markdown(value(slot, fields)))
+        if not (self._macros or _defines(question + answer)):
+            return question, answer
+        return with_macros(Note(question, answer, literal=not self._is_cloze), self._macros)[:2]
+
+    def _asked(self, html: str, parts: Shown) -> tuple[str, list[str]]:
+        """The front as it is before any click, and what clicks and scripts could reveal."""
+        if not self._sheet_hides and not _is_tricky(html):
+            return to_markdown(html), []
+        for spared in _SPARED:
+            question, hidden = seen_and_hidden(html, self._css, spared)
+            has_gaps = not self._is_cloze or gap_numbers(question) >= gap_numbers(html)
+            if not hidden or (has_gaps and question != _fixed_text(tuple(parts), self._css)):
+                break
+        return question, hidden
 
 
-def _without_folded(front: str) -> tuple[str, list[str]]:
-    """The front as it is before any click, and what the clicks would show."""
-    pieces = _around_folded(front)
-    return "".join(pieces[::2]), pieces[1::2]
+def _answered(html: str) -> tuple[str, list[str]]:
+    return seen_and_hidden(html, "") if _is_tricky(html) else (to_markdown(html), [])
+
+
+def _defines(text: str) -> bool:
+    return "\\" in text and ("command" in text or "def" in text or "\\Declare" in text)
+
+
+def _is_tricky(html: str) -> bool:
+    """Whether it may hide something or define a macro. Most fields do neither."""
+    if "\\" in html and _defines(html):
+        return True
+    if "<" not in html:
+        return "[anki:" in html
+    html = html.lower()
+    by_style = "hidden" in html or "display" in html or "visibility" in html
+    return by_style or "<details" in html or "[anki:" in html
+
+
+@lru_cache(maxsize=256)
+def _fixed_text(parts: tuple[str | Slot, ...], css: str) -> str:
+    html = "".join(part for part in parts if isinstance(part, str))
+    return seen_and_hidden(html.replace(ANSWER_RULE, "<hr>"), css)[0]
+
+
+def _has_overlay(template: str, css: str) -> bool:
+    """Whether one field is laid over the rest, as a mask is over its picture."""
+    body = parsed(template)
+    styles = styles_in(body, css)
+    laid = (node for node in body.traverse() if styles.get((node.mem_id, "position")) == "absolute")
+    return any(re.fullmatch(r"\s*\{\{[^{}]+\}\}\s*", node.text()) for node in laid)
+
+
+def _with(answer: str, piece: str) -> str:
+    return answer if _holds(answer, piece) else paragraphs(answer, piece)
+
+
+def _holds(text: str, piece: str) -> bool:
+    return piece in text and {*re.findall(r"\w+", piece)} <= {*re.findall(r"\w+", text)}
 
 
 def _no_gap(number: int) -> bool:

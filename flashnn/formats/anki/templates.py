@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import NamedTuple
 
+from flashnn.formats.html_math import SPOKEN
 from flashnn.formats.html_tags import without_tags
 
 MAX_NESTING = 50
@@ -14,14 +15,16 @@ SPECIAL_FIELDS = ("Tags", "Type", "Deck", "Subdeck", "Card")  # they follow a no
 _HANDLEBARS = re.compile(r"\{\{\{?([^{}]*)\}\}\}?")
 # These go before the template is read, as they may name fields that the card does not show.
 _UNSEEN = re.compile(r"<(script|style)\b.*?(?:</\1\s*>|\Z)|<!--.*?(?:-->|\Z)", re.I | re.S)
+_BUTTON = re.compile(r"<button\b[^<>{]*+>[^<{]*+</button>")  # without its script it does nothing
 _RULE = re.compile(r"""<hr[^<>]*\bid\s*=\s*["']?answer\b[^<>]*>""", re.IGNORECASE)
 _BLANK = re.compile(r"(?:\s++|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
 _READING = re.compile(r" ?(?<![^][ >:{])([^][ >:{]++)\[(?!sound:)([^][]++)\]")
 _FILTERS: dict[str, Callable[[str], str]] = {
     "text": lambda field: escape(without_tags(field), quote=False),
-    "furigana": lambda field: _READING.sub(r"\1(\2)", field),
-    "kanji": lambda field: _READING.sub(r"\1", field),
-    "kana": lambda field: _READING.sub(r"\2", field),
+    "furigana": lambda field: _READING.sub(r"\1(\2)", field.replace("&nbsp;", " ")),
+    "kanji": lambda field: _READING.sub(r"\1", field.replace("&nbsp;", " ")),
+    "kana": lambda field: _READING.sub(r"\2", field.replace("&nbsp;", " ")),
+    "tts": SPOKEN.format,
 }
 
 
@@ -43,7 +46,7 @@ Part = str | Slot | Condition
 
 def parse_template(template: str, fields: Sequence[str]) -> list[Part]:
     """More lenient than Anki, which shows an error: an unknown field is an empty one."""
-    template = _RULE.sub(ANSWER_RULE, _UNSEEN.sub("", template))
+    template = _RULE.sub(ANSWER_RULE, _BUTTON.sub("", _UNSEEN.sub("", template)))
     if "{{=<% %>=}}" in template:
         template = template.replace("{{=<% %>=}}", "").replace("<%", "{{").replace("%>", "}}")
     places = {name: index for index, name in reversed([*enumerate([*fields, *SPECIAL_FIELDS])])}
@@ -63,13 +66,15 @@ def parse_template(template: str, fields: Sequence[str]) -> list[Part]:
         elif tag.startswith("/"):
             del open_parts[max(1, len(open_parts) - 1) :]
         else:
-            open_parts[-1] += _slot(tag, places)
+            open_parts[-1] += _slot(tag, places, template)
     return open_parts[0]
 
 
-def _slot(tag: str, places: dict[str, int]) -> list[Part]:
+def _slot(tag: str, places: dict[str, int], template: str) -> list[Part]:
     *names, field = (part.strip() for part in tag.split(":"))
-    if field not in places or any(name.startswith(("tts", "cloze-only")) for name in names):
+    names = [name.partition(" ")[0] for name in names]  # `tts` has options
+    is_shown_too = names == ["tts"] and f"{{{{{field}}}}}" in template
+    if field not in places or "cloze-only" in names or is_shown_too:
         return []  # FrontSide too: the screen keeps the question above the answer
     role = next((role for role in ("type", "hint", "cloze") if role in names), "")
     if role == "type" and "cloze" in names:

@@ -23,9 +23,9 @@ class Anki:
         self.col.add_note(note, self.col.decks.id(deck))
         return note
 
-    def note_type(self, fields, front, back, cloze=False):
+    def note_type(self, fields, front, back, cloze=False, **settings):
         models = self.col.models
-        model = models.new("Own") | {"type": int(cloze)}
+        model = models.new("Own") | {"type": int(cloze)} | settings
         for name in fields:
             models.add_field(model, models.new_field(name))
         models.add_template(model, models.new_template("Card") | {"qfmt": front, "afmt": back})
