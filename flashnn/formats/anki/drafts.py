@@ -8,7 +8,7 @@ from itertools import batched
 from flashnn.cards.note import Note
 from flashnn.formats.anki.catalog import Catalog
 from flashnn.formats.anki.notes import Card, Converted, NoteRow, Part, mask_names
-from flashnn.formats.anki.occlusion import Mask, masked
+from flashnn.formats.anki.occlusion import Mask, masked, why_unmasked
 from flashnn.formats.anki.package import Package
 from flashnn.formats.anki.schedules import AnkiCard, Calendar
 from flashnn.formats.source import Draft, Opener, Source
@@ -43,13 +43,13 @@ class Drafts:
 
     def add(self, converted: Converted) -> None:
         self._masks |= converted.masks
+        self.source.notices += converted.notices
         for where, reason in converted.skipped:
             self.source.skip(where, reason)
         for note, siblings in converted.notes:
             first = self._cards[siblings[0][0]]
             mask = self._masks.get(mask_names(note.id)[0]) if isinstance(note, Note) else None
-            if mask and not self.package.media(mask.picture):
-                why = "the picture that it masks is not in the package"
+            if mask and (why := why_unmasked(self.package.media, mask)):
                 self.source.skip(f"note {first.note}", why)
                 continue
             draft = self._by_deck.get(first.deck) or self._draft_for(first.deck)
@@ -68,6 +68,6 @@ class Drafts:
         return self._by_deck.setdefault(deck, self._by_topic[topic])
 
     def _media(self, name: str) -> Opener | None:
-        if (mask := self._masks.get(name)) and (picture := self.package.media(mask.picture)):
-            return partial(masked, picture, mask)
+        if mask := self._masks.get(name):
+            return partial(masked, self.package.media, mask)
         return self.package.media(name)
