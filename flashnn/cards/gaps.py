@@ -114,8 +114,8 @@ class _Parser:
             at = token.start()
             if at < self.copied:
                 continue
-            if token["numbers"]:
-                self._begin(at, token.end(), token["numbers"].split(","), stretch)
+            if numbers := token["numbers"]:
+                self._begin(at, token.end(), numbers.split(","), stretch)
             elif self.open and self.open[-1].stretch == stretch:
                 self._read_inside(token[0], at, self.open[-1])
             elif not self.open and stretch is None and _PLAIN_OPENER.match(self.text, at):
@@ -150,8 +150,9 @@ class _Parser:
         if nesting > MAX_NESTING:
             raise CardError(f"gaps are nested more than {MAX_NESTING} deep")
         self._copy(at, end - at)
-        target, gaps = self._target(), [Gap(int(number), []) for number in numbers]
-        for gap in gaps:
+        target, gaps = self._target(), []
+        for number in numbers:
+            gaps.append(gap := Gap(int(number), []))
             target.append(gap)
             target = gap.parts
         self.gaps += gaps

@@ -34,18 +34,20 @@ _STYLE_IN_CSS = re.compile(
 _DRAWN = ":is(.mwe-math-element, .katex, mjx-container, [class^=MathJax]) *, style, script"
 _LETTERED = re.compile(r"^[aA]$|(?:lower|upper)-(?:alpha|latin)").search
 
-_MARKUP = re.compile(r"[<&\\\[\n\t\xa0`\u202a-\u202e\u2066-\u2069]").search
+_MARKUP = re.compile(r"[<&\\\[\n\t\xa0`]").search
 _MAY_NEED_ESCAPING = re.compile(r"[\\*_~<`$&](?:(?<!&)|#?\w+;)").search
 _NOT_FOR_DOLLARS = re.compile(r"\$|[/:–-]\Z|\A\d[\d.,]*[a-zA-Z]?,? [a-z]{2}").search
 _EDGE_OF_GAP = re.compile(r"(\{\{c[\d,]+::)(\s++)(?![-*+>|`]|\d+\.)")
-_EMPTY_LINES = re.compile(r"(`{3,}+).*?\1|\n{3,}", re.DOTALL)  # code keeps its own
+_EMPTY_LINES = re.compile(r"\n\n\n+|`(``++).*?`\1", re.DOTALL)  # code keeps its own
 _NOT_IN_ADDRESS = re.compile(r"[\s()<>\\$`{}|]")
 _around_breaks = re.compile(r"(\n|\{\{c[\d,]+::|::|\}\})").split
 
 
 def to_markdown(field: str) -> str:
     """All of it, even what a style hides."""
-    return seen_and_hidden(field, None)[0] if _MARKUP(field) else escape_plain(field.strip())
+    if _MARKUP(field):
+        return seen_and_hidden(field, None)[0]
+    return escape_plain(undirected(field).strip())
 
 
 def seen_and_hidden(field: str, css: str | None, spared: str = "") -> tuple[str, list[str]]:
@@ -69,12 +71,13 @@ def seen_and_hidden(field: str, css: str | None, spared: str = "") -> tuple[str,
 class _Writer:
     """Breaks lines as a browser does, and escapes only what would be misread."""
 
+    markers: Iterator[str] = repeat("- ")  # of the list that is open
+    indent = ""  # of its last item's text
+
     def __init__(self, html: str, body: LexborNode) -> None:
-        self.html = html
+        self.html, self.has_attributes = html, "=" in html
         self.escape = _escaper_for(body.text(separator=" "), html)
         self.out = ["\n"]  # no piece is empty
-        self.markers: Iterator[str] = repeat("- ")  # of the list that is open
-        self.indent = ""  # of its last item's text
 
     def take_hidden(self, body: LexborNode, css: str, spared: str) -> list[str]:
         """A drawn formula keeps its source in a hidden part, which stays."""
@@ -131,7 +134,7 @@ class _Writer:
 
     def element(self, node: LexborNode, tag: str) -> None:
         styles = _STYLES_OF_TAG.get(tag)
-        if attributes := node.attributes:
+        if self.has_attributes and (attributes := node.attributes):
             css, kind = attributes.get("style") or "", attributes.get("class") or ""
             if kind and html_math.is_drawing_class(kind) and self.drawing(node):
                 return
@@ -293,7 +296,8 @@ def _escaper_for(text: str, html: str) -> Callable[[str], str] | None:
 
 
 def _tidy_lines(text: str) -> str:
-    text = "\n".join([line.rstrip(" \xa0") for line in text.split("\n")])
+    if " \n" in text or "\xa0\n" in text:
+        text = "\n".join([line.rstrip(" \xa0") for line in text.split("\n")])
     if "\xa0" in text:
         # A single no-break space is a stray. Markdown drops any space that starts a paragraph.
         text = re.sub("\n\xa0(?!\xa0)", "\n", text).replace("\n\n\xa0", "\n\n&nbsp;")
@@ -346,6 +350,8 @@ def _in_style(name: str, text: str, before: str, node: LexborNode) -> str:
 
 def _is_whole(words: str) -> bool:
     """Not so a style that runs over the edge of a line or a gap: `{{c1::10<sup>3}}</sup>`."""
+    if "{" not in words and "}" not in words:
+        return "\n" not in words
     is_paired = words.count("{") == words.count("}") or words.count("{{") == words.count("}}")
     return is_paired and "\n" not in words
 

@@ -25,7 +25,7 @@ UNSEEN = ("script", "style", "title", "template", "noscript", "iframe")
 AFTER_NAME = r"""(?=[\s/>])(?:[^<>=]++|=\s*"[^"]*+"|=\s*'[^']*+'|=)*+>"""
 _TAG = re.compile(rf"<(/?)([a-zA-Z][\w:-]*+){AFTER_NAME}")
 _KNOWN = f"{_BLOCKS}|{_INLINE}|{READY}"
-_UNUSUAL = re.compile(rf"<(?!/?(?:div|b|br|{_KNOWN})(?:>|{AFTER_NAME})|!--|!\[(?:end)?if\b)")
+_UNUSUAL = re.compile(rf"<(?!/?(?:div|b|br|i|span|{_KNOWN})(?:>|{AFTER_NAME})|!--|!\[(?:end)?if\b)")
 _CLOSED = re.compile(r"</([\w:-]+)>|<(m[a-z]+|none|circle|line|rect|use)\b[^<>]*/>")
 
 

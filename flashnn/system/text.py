@@ -14,7 +14,8 @@ def inert(text: str) -> str:
 
 def undirected(text: str) -> str:
     """Without the marks that reorder text. Hebrew and Arabic are often pasted with them."""
-    return text if text.isascii() else _DIRECTION.sub("", text)
+    # In UTF-8 each starts with this byte, which is far quicker to look for.
+    return _DIRECTION.sub("", text) if 0xE2 in text.encode(errors="replace") else text
 
 
 def plural(count: int, noun: str) -> str:

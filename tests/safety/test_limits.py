@@ -192,7 +192,8 @@ def pictures_past_their_limits(folder):
     assert shown("![](dot.png)\n\n" * 500).count("▀") == blocks.MAX_PICTURES
     for name, is_masked in (("dot.png", True), ("wide.png", False)):
         pieces = [(folder / name).read_bytes()]
-        assert bool(occlusion.masked(pieces.copy, occlusion.Mask(name, [], "1", True))) == is_masked
+        mask = occlusion.Mask(name, [], "1", True)
+        assert bool(occlusion.masked({name: pieces.copy}.get, mask)) == is_masked
 
 
 def test_a_text_past_a_limit_is_shown_plainly_or_refused(tmp_path):

@@ -194,9 +194,9 @@ def _is_tricky(html: str) -> bool:
         return True
     if "<" not in html:
         return "[anki:" in html
-    html = html.lower()
-    by_style = "hidden" in html or "display" in html or "visibility" in html
-    return by_style or "<details" in html or "[anki:" in html
+    low = html.encode(errors="replace").lower().decode("latin-1")  # quicker than `str.lower`
+    by_style = "hidden" in low or "display" in low or "visibility" in low
+    return by_style or "<details" in low or "[anki:" in low
 
 
 @lru_cache(maxsize=256)
@@ -207,6 +207,8 @@ def _fixed_text(parts: tuple[str | Slot, ...], css: str) -> str:
 
 def _has_overlay(template: str, css: str) -> bool:
     """Whether one field is laid over the rest, as a mask is over its picture."""
+    if "absolute" not in template + css:
+        return False
     body = parsed(template)
     styles = styles_in(body, css)
     laid = (node for node in body.traverse() if styles.get((node.mem_id, "position")) == "absolute")
