@@ -95,10 +95,8 @@ def parse_deck(text: str) -> Deck:
     return deck
 
 
-def front_matter_for(topic: str, aliases: Iterable[str] = (), order: float | None = None) -> str:
-    fields = {"topic": topic, "aliases": list(aliases) or None, "order": order}
-    given = {key: value for key, value in fields.items() if value is not None}
-    return f"---\n{yaml.safe_dump(given, allow_unicode=True, sort_keys=False, width=10_000)}---\n"
+def front_matter_for(topic: str) -> str:
+    return f"---\n{yaml.safe_dump({'topic': topic}, allow_unicode=True, width=10_000)}---\n"
 
 
 def with_topic(text: str, topic: str) -> str:

@@ -27,8 +27,7 @@ from flashnn.cards.note import Note
 from flashnn.memory.progress import Phase
 from flashnn.system.errors import FlashnnError
 from flashnn.system.files import read_decoded
-lazy from flashnn.formats.anki.catalog import NoteType
-lazy from flashnn.formats.anki.originals import Original
+lazy from flashnn.formats.originals import Original
 lazy from flashnn.formats.written import Written
 
 OWN_GUID = "flashnn"  # before its uid in hexadecimal, what Anki calls a note that was exported
@@ -143,7 +142,7 @@ class Source:
     skipped: list[Skip] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # sentences for the report, such as a guess
     settings: dict[str, object] = field(default_factory=dict)  # the other program's, by our names
-    note_types: dict[int, NoteType] = field(default_factory=dict)  # Anki's, by id
+    note_types: list[tuple[int, int, str]] = field(default_factory=list)  # Anki's: id, time, JSON
     why_empty: str = ""  # said if no card is found: "it has questions but no answers"
     media: Callable[[str], Opener | None] | None = None  # by name, if not beside the file
 

@@ -30,7 +30,7 @@ class SourceNote(NamedTuple):
     text: str  # its section
     changed_at: int = 0  # Unix seconds, if the source tells
     layout_at: int = 0  # the same, for its note type
-    original: str = ""  # see `formats.anki.originals`
+    original: str = ""  # see `formats.originals`
 
 
 def _notes(condition: ColumnElement[bool]) -> Statement:

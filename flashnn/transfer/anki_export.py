@@ -44,12 +44,16 @@ def write_package(
     notes = []
     for deck in decks:
         pack_file = partial(media.pack, path_of(deck.key, collection.home).parent)
-        notes += [Outbound(*note, pack_file) for note in outgoing.notes_in(db, deck.id)]
+        notes += [
+            Outbound(*note, deck.macros, pack_file) for note in outgoing.notes_in(db, deck.id)
+        ]
     with TemporaryDirectory(prefix="flashnn-") as folder:
         with created(database := Path(folder, "collection")) as anki:
             anki.add("notes", sending.restore(notes))
             own = [note for note in notes if note.id not in sending.places]
-            written = [(note.source, note.kind, sending.gap_numbers(note)) for note in own]
+            written = [
+                (note.source, note.kind, note.macros, sending.gap_numbers(note)) for note in own
+            ]
             with in_parallel(
                 own_notes, list(batched(written, _NOTES_AT_ONCE, strict=False))
             ) as made:

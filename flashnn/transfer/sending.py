@@ -9,9 +9,10 @@ from flashnn.cards.keys import IMPORTED
 from flashnn.cards.reader import parse_note
 from flashnn.cards.siblings import match_cards
 from flashnn.formats.anki.blank import OWN_TYPES
+from flashnn.formats.anki.catalog import note_type_in
 from flashnn.formats.anki.fields import FieldWriter
 from flashnn.formats.anki.note_rows import Fields, checksums, joined_tags
-from flashnn.formats.anki.originals import Original, note_type_in, original_in
+from flashnn.formats.originals import Original, original_in
 from flashnn.formats.source import OWN_GUID, own_uid
 from flashnn.store import anki_notes
 from flashnn.store.anki_notes import Version
@@ -29,6 +30,7 @@ class Outbound(NamedTuple):
     uid: int
     source: str
     kind: str
+    macros: str  # its deck's, as JSON
     pack: Pack
 
 

@@ -28,6 +28,12 @@ class NoteType(NamedTuple):
     changed_at: int = 0  # Unix seconds
 
 
+def note_type_in(text: str) -> NoteType:
+    """From what `json.dumps` makes of one."""
+    kind = NoteType._make(json.loads(text))
+    return kind._replace(templates={int(n): Template(*t) for n, t in kind.templates.items()})
+
+
 class Catalog(NamedTuple):
     note_types: dict[int, NoteType]
     decks: dict[int, list[str]]  # each name, level by level

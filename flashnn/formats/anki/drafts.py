@@ -1,5 +1,6 @@
 """Deals a collection's notes out in parts, and gathers the converted ones into decks."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -10,9 +11,9 @@ from flashnn.cards.note import Note
 from flashnn.formats.anki.catalog import SLASH_IN_NAME, Catalog
 from flashnn.formats.anki.notes import Card, Converted, Part, mask_names
 from flashnn.formats.anki.occlusion import Mask, masked, why_unmasked
-from flashnn.formats.anki.originals import Original
 from flashnn.formats.anki.package import Package
 from flashnn.formats.anki.schedules import AnkiCard, Calendar
+from flashnn.formats.originals import Original
 from flashnn.formats.source import Draft, Opener, Source
 
 _NOTES_AT_ONCE = 1000
@@ -26,7 +27,9 @@ class Drafts:
     """Fills `source.drafts`, one for each deck that holds cards."""
 
     def __init__(self, package: Package, catalog: Catalog, cards: list[AnkiCard], hour: int):
-        self.source = Source(package.path, media=self._media, note_types=catalog.note_types)
+        self.source = Source(package.path, media=self._media)
+        kinds = catalog.note_types.items()
+        self.source.note_types = [(n, kind.changed_at, json.dumps(kind)) for n, kind in kinds]
         self.catalog, self.package, self.calendar = catalog, package, Calendar(catalog, hour)
         self._cards = {card.id: card for card in cards}
         self._masks: dict[str, Mask] = {}

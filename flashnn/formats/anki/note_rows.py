@@ -8,6 +8,7 @@ from zlib import crc32
 
 from flashnn.cards.card import Card, Kind, cards_of, cloze_of
 from flashnn.cards.gaps import Gap, Parts
+from flashnn.cards.macros import stored_macros, with_macros
 from flashnn.cards.marks import unmarked
 from flashnn.cards.note import Note
 from flashnn.cards.reader import parse_note
@@ -29,8 +30,8 @@ class Fields(NamedTuple):
         return *about, self.tags, self.fields, first[:60], checksum, 0, ""
 
 
-# A section, its kind, and the number in Anki of each gap that has another there.
-type Written = tuple[str, str, Mapping[int, int]]
+# A section, its kind, its deck's macros, and the number in Anki of each gap that has another there.
+type Written = tuple[str, str, str, Mapping[int, int]]
 
 
 def own_notes(
@@ -39,14 +40,15 @@ def own_notes(
     """In flashnn's note types. `pack` is as for FieldWriter."""
     writer = FieldWriter(pack)
     return [
-        _own(writer, parse_note(source), Kind(kind), numbers) for source, kind, numbers in notes
+        _own(writer, with_macros(parse_note(source), stored_macros(macros)), Kind(kind), numbers)
+        for source, kind, macros, numbers in notes
     ]
 
 
 def own_fields(source: str) -> tuple[int, str]:
     """As an export would have them, if no two of its media had one name."""
     kind = cards_of(parse_note(source))[0].kind
-    return own_notes([(source, kind, {})], lambda name: name.rpartition("/")[2])[0][:2]
+    return own_notes([(source, kind, "{}", {})], lambda name: name.rpartition("/")[2])[0][:2]
 
 
 def _own(writer: FieldWriter, note: Note, kind: Kind, numbers: Mapping[int, int]) -> Fields:

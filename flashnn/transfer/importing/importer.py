@@ -31,7 +31,6 @@ from flashnn.transfer.importing.report import FileReport, Report
 from flashnn.transfer.importing.review_logs import ReviewLogs
 from flashnn.transfer.importing.staging import staging_area
 from flashnn.transfer.importing.undoing import changes_of
-lazy from flashnn.formats.anki.originals import as_text
 lazy from flashnn.transfer.importing.history import bring_history
 
 STOPPED = "Stopped. Nothing was imported."
@@ -181,9 +180,7 @@ class _Import:
             aim = Aim(str(source.path.resolve()), bool(request.topic), named)
             merge = Merge(changes, self.media, origins, report, batch)
             decks = merge.run(filled, aim, now, prune=request.prune, bring_back=request.bring_back)
-            used = {anki.type_id for offer in filled for anki in offer.originals.values()}
-            kinds = ((number, source.note_types[number]) for number in used)
-            save_note_types(db, [(n, kind.changed_at, as_text(kind)) for n, kind in kinds])
+            save_note_types(db, source.note_types)
             cards = sum(offer.card_count for offer in filled)
             report.files.append(FileReport(str(source.path), name, cards, decks))
             report.skipped += source.skipped

@@ -1,5 +1,6 @@
 """Merges one source's decks with what the user has made of its last import."""
 
+import json
 from collections import Counter
 from functools import cache, cached_property
 from hashlib import sha256
@@ -19,7 +20,6 @@ from flashnn.transfer.importing.media import MediaStore
 from flashnn.transfer.importing.offer import Offer
 from flashnn.transfer.importing.recognising import Aim, Recognition
 from flashnn.transfer.importing.report import Conflict, Report
-lazy from flashnn.formats.anki.originals import as_text
 lazy from flashnn.transfer.importing.returning import as_returned, find_own_notes
 
 
@@ -232,7 +232,7 @@ class Merge:
                 if note_id in self._own or note_id in self._twins or _is_older(offer, text):
                     continue
                 (family, has_id, _), anki = offer.outlines[text], offer.originals.get(text)
-                about = (anki.changed_at, anki.layout_at, as_text(anki)) if anki else ()
+                about = (anki.changed_at, anki.layout_at, json.dumps(anki)) if anki else ()
                 row, base = (
                     SourceNote(0, origin, note_id, family * has_id, text, *about),
                     offer.bases.get(text),

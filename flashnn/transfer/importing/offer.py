@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from flashnn.cards.deck import clean_topic, front_matter_for, parse_deck, without_front_matter
+from flashnn.cards.deck import clean_topic, parse_deck, with_topic
 from flashnn.cards.keys import Outline, outline_of
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.source import Draft, Source
@@ -12,7 +12,7 @@ from flashnn.store.note_texts import Held
 from flashnn.store.origins import Origin, SourceNote
 from flashnn.system.text import inert
 from flashnn.transfer.importing.media import SourceMedia
-lazy from flashnn.formats.anki.originals import Original
+lazy from flashnn.formats.originals import Original
 
 
 @dataclass
@@ -44,8 +44,7 @@ class Offer:
         """The kept text, with front matter only if it would otherwise get another topic."""
         if topic == self.name or (by_path and not self.name):
             return self.text
-        deck = parse_deck(self.text)
-        return front_matter_for(topic, deck.aliases, deck.order) + without_front_matter(self.text)
+        return with_topic(self.text, topic)
 
 
 def offer_of(draft: Draft, source: Source, media: SourceMedia) -> Offer:

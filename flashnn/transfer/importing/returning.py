@@ -9,7 +9,7 @@ from flashnn.cards.likeness import similarity
 from flashnn.cards.reader import parse_note
 from flashnn.cards.writer import write_note
 from flashnn.formats.anki.note_rows import checksums, own_fields
-from flashnn.formats.anki.originals import Original, original_in
+from flashnn.formats.originals import Original, original_in
 from flashnn.formats.source import OWN_GUID, own_uid
 from flashnn.store.anki_notes import Version
 from flashnn.store.note_rows import readable_cards

@@ -61,3 +61,9 @@ def test_exporting_again_makes_no_duplicates_in_anki(exported, anki, run):
 def test_an_empty_collection_is_a_package_too(anki, run):
     assert run("export", anki.folder / "out.apkg").status == 0
     assert anki.load(anki.folder / "out.apkg") == []
+
+
+def test_a_decks_macros_are_written_out(anki, write_deck, run):
+    write_deck("---\nmacros:\n  R: \\mathbb{R}\n---\n## Reals?\n$\\R$\n")
+    run("export", anki.folder / "out.apkg")
+    assert anki.load(anki.folder / "out.apkg")[0].note().fields[1] == r"\(\mathbb{R}\)"

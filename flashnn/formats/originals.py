@@ -5,8 +5,6 @@ import re
 from html import unescape
 from typing import NamedTuple
 
-from flashnn.formats.anki.catalog import NoteType, Template
-
 _MEDIA = re.compile(
     r"""<(?:img|audio|video|source)\b[^<>]*?\ssrc=(?:"([^"]+)|'([^']+)|([^\s>]+))|\[sound:([^]]+)""",
     re.IGNORECASE,
@@ -30,14 +28,5 @@ class Original(NamedTuple):
         return [unescape("".join(found)) for found in _MEDIA.findall(self.fields)]
 
 
-def as_text(value: Original | NoteType) -> str:
-    return json.dumps(value)
-
-
 def original_in(text: str) -> Original:
     return Original._make(json.loads(text))
-
-
-def note_type_in(text: str) -> NoteType:
-    kind = NoteType._make(json.loads(text))
-    return kind._replace(templates={int(n): Template(*t) for n, t in kind.templates.items()})
