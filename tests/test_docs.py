@@ -36,6 +36,9 @@ def examples_folder(tmp_path, monkeypatch):
     folder = tmp_path / "examples"
     (folder / "decks").mkdir(parents=True)
     (folder / "decks" / "mine.md").write_text("## One?\nYes.")
+    (folder / "cards").mkdir()
+    (folder / "cards" / "more.md").write_text("## Two?\nYes.")
+    (folder / "flashcards.json").write_text('[{"question": "Three?", "answer": "Yes"}]')
     monkeypatch.chdir(folder)
     monkeypatch.setenv("HOME", str(folder))
     return folder

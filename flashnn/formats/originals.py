@@ -22,6 +22,10 @@ class Original(NamedTuple):
     ordinals: list[tuple[int, int]]  # for each card, its sibling number here and its ordinal there
     media: dict[str, str]  # the path here of each file that the fields name
 
+    @property
+    def stamp(self) -> tuple[int, int]:
+        return self.changed_at, self.layout_at
+
     def media_names(self) -> list[str]:
         if "src" not in self.fields and "[sound:" not in self.fields:
             return []

@@ -32,6 +32,10 @@ class SourceNote(NamedTuple):
     layout_at: int = 0  # the same, for its note type
     original: str = ""  # see `formats.originals`
 
+    @property
+    def stamp(self) -> tuple[int, int]:
+        return self.changed_at, self.layout_at
+
 
 def _notes(condition: ColumnElement[bool]) -> Statement:
     found = select(*source_notes.c[SourceNote._fields])

@@ -16,13 +16,14 @@ from flashnn.store.collection import Collection
 from flashnn.store.database import transaction
 from flashnn.store.deck_files import BUILTIN
 from flashnn.store.last_import import LastImport, new_batch, record_import
-from flashnn.store.origins import load_origins, settle_before
+from flashnn.store.origins import settle_before
 from flashnn.system.errors import FlashnnError, UsageError, explain
 from flashnn.system.progress import OnProgress, unwatched
 from flashnn.system.text import inert, plural
 from flashnn.transfer.importing.advice import settings_notice
 from flashnn.transfer.importing.deck_changes import DeckChanges
 from flashnn.transfer.importing.finding import Wanted, files_in, read_source
+from flashnn.transfer.importing.ledger import Ledger
 from flashnn.transfer.importing.media import MediaStore, SourceMedia
 from flashnn.transfer.importing.merging import Merge
 from flashnn.transfer.importing.offer import Offer, offer_of
@@ -169,8 +170,8 @@ class _Import:
             self.request,
             self.collection.db,
         )
-        changes, origins = DeckChanges(collection, self.media.staging), load_origins(db)
-        batch, total, has_history = new_batch(db, now), len(sources), False
+        changes, batch = DeckChanges(collection, self.media.staging), new_batch(db, now)
+        ledger, total, has_history = Ledger(db, batch), len(sources), False
         named = _deck_to_update(changes, request.update, sources) if request.update else ""
         while sources:  # each is let go once it is stored
             done = 0.9 - 0.4 * len(sources) / total
@@ -178,8 +179,9 @@ class _Import:
             self.progress(f"Storing the cards of {source.path.name}", done)
             filled = [offer for offer in offers if offer.sections]
             aim = Aim(str(source.path.resolve()), bool(request.topic), named)
-            merge = Merge(changes, self.media, origins, report, batch)
-            decks = merge.run(filled, aim, now, prune=request.prune, bring_back=request.bring_back)
+            merge = Merge(changes, self.media, ledger, report, filled, aim)
+            merge.run(now, prune=request.prune, bring_back=request.bring_back)
+            decks = [offer.deck for offer in filled if offer.deck]
             save_note_types(db, source.note_types)
             cards = sum(offer.card_count for offer in filled)
             report.files.append(FileReport(str(source.path), name, cards, decks))

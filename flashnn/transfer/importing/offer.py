@@ -29,9 +29,15 @@ class Offer:
     text: str = ""  # the whole file, if it is to be kept as it is
     # The rest is filled in as it is merged. The keys are its sections.
     origin: Origin | None = None
+    deck: str = ""  # for its new notes; empty until it needs one
     bases: dict[str, SourceNote] = field(default_factory=dict)  # as last imported
     held: dict[str, Held] = field(default_factory=dict)  # as the user has them now
     stored: dict[str, tuple[int, str]] = field(default_factory=dict)  # note id and merged text
+
+    def is_older(self, text: str) -> bool:
+        """Whether a later version of the note has been imported."""
+        base, anki = self.bases.get(text), self.originals.get(text)
+        return bool(base and anki and anki.stamp < base.stamp)
 
     def count(self, sections: list[str]) -> int:
         return sum([len(self.outlines[text][2]) for text in sections])

@@ -60,7 +60,7 @@ def _sightings(texts: Iterable[str], deck: int) -> dict[str, Sighting]:
 
 
 class Recognition:
-    """Fills in each offer's `origin`, `bases` and `held`. `decks` are the keys of all decks."""
+    """Fills in each offer's `origin`, `deck`, `bases` and `held`. `decks` has every deck's key."""
 
     def __init__(
         self,
@@ -80,7 +80,11 @@ class Recognition:
         self._pair()
         rows = [row for origin in self.known for row in self._rows[origin]]
         self._held = {note.id: note for note in held_notes(db, "id", {r.note_id for r in rows})}
-        self.decks = {origin: self._deck_of(origins[origin]) for origin in self.known}
+        chosen = {offer.origin.id for offer in offers if offer.origin}
+        self.decks = {origin: self._deck_of(origins[origin]) for origin in self.known | chosen}
+        for offer in offers:
+            origin = offer.origin
+            offer.deck = aim.deck or (self.decks[origin.id] if origin else "")
         self._locate()
         self.is_all_gone = not self._held and not any(self.decks.values())
         paired = {row.id for offer in offers for row in offer.bases.values()}
@@ -190,20 +194,15 @@ class Recognition:
                     offer.held[text] = note
                 elif base or self.aim.deck:
                     lost[base.text if base else text] = text
-            if lost and (deck := self.deck_for(offer)):
+            if lost and offer.deck:
                 claimed.update(note.id for note in offer.held.values())
-                others = [n for n in held_notes(self.db, "deck", {deck}) if n.id not in claimed]
+                others = [
+                    n for n in held_notes(self.db, "deck", {offer.deck}) if n.id not in claimed
+                ]
                 found = versions(
                     [note.text for note in others], list(lost), strict=not self.aim.deck
                 )
                 offer.held |= {lost[text]: others[place] for text, place in found.items()}
-
-    def deck_for(self, offer: Offer) -> str:
-        """Empty if it needs a new one."""
-        origin = offer.origin
-        if self.aim.deck or not origin:
-            return self.aim.deck
-        return self.decks.get(origin.id, origin.deck if origin.deck in self._all_decks else "")
 
 
 def _answers_alike(old: str, new: str) -> bool:
