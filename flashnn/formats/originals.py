@@ -2,6 +2,7 @@
 
 import json
 import re
+from hashlib import sha1
 from html import unescape
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ _MEDIA = re.compile(
     r"""<(?:img|audio|video|source)\b[^<>]*?\ssrc=(?:"([^"]+)|'([^']+)|([^\s>]+))|\[sound:([^]]+)""",
     re.IGNORECASE,
 )
+_LATEX = re.compile(r"\[(latex|\$\$?)\]((?:(?!\[\1\]).)+?)\[/\1\]", re.DOTALL)
 
 
 class Original(NamedTuple):
@@ -27,9 +29,19 @@ class Original(NamedTuple):
         return self.changed_at, self.layout_at
 
     def media_names(self) -> list[str]:
-        if "src" not in self.fields and "[sound:" not in self.fields:
+        if "src" not in self.fields and "[" not in self.fields:
             return []
-        return [unescape("".join(found)) for found in _MEDIA.findall(self.fields)]
+        names = [unescape("".join(found)) for found in _MEDIA.findall(self.fields)]
+        return names + [n for found in _LATEX.findall(self.fields) for n in _pictures_of(*found)]
+
+
+def _pictures_of(tag: str, html: str) -> list[str]:
+    """Anki shows its LaTeX tags as pictures, which it names after their text."""
+    latex = unescape(re.sub(r"<[^<>]*>", "", re.sub(r"<br(?: /)?>|<div>", "\n", html)))
+    around = {"$": ("$", "$"), "$$": (r"\begin{displaymath}", r"\end{displaymath}")}
+    text = latex.replace("\xa0", " ").join(around.get(tag, ("", "")))
+    digest = sha1(text.encode(), usedforsecurity=False).hexdigest()
+    return [f"latex-{digest}.png", f"latex-{digest}.svg"]
 
 
 def original_in(text: str) -> Original:

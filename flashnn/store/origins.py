@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
-lazy from sqlalchemy import ColumnElement, delete, select, update
+lazy from sqlalchemy import ColumnElement, case, delete, select, update
 
 from flashnn.store.query import Query, Statement
 lazy from flashnn.store.schema import among, given, insert_rows, origins, source_notes
@@ -64,7 +64,15 @@ _REPLACE = Query(
 _DROP_REPLACED = Query(
     lambda: delete(source_notes).where(source_notes.c.replaced_by.between(1, given("batch") - 1))
 )
-_DROP_ADDED = Query(lambda: delete(source_notes).where(source_notes.c.added_by >= given("batch")))
+_DROP_UNDONE = Query(
+    lambda: delete(source_notes).where(
+        case(
+            (source_notes.c.note_id.in_(among("kept")), source_notes.c.replaced_by),
+            else_=source_notes.c.added_by,
+        )
+        >= given("batch")
+    )
+)
 _REINSTATE = Query(
     lambda: (
         update(source_notes)
@@ -109,7 +117,7 @@ def settle_before(db: sqlite3.Connection, batch: int) -> None:
     _DROP_REPLACED(db, batch=batch)
 
 
-def forget_import(db: sqlite3.Connection, batch: int) -> None:
-    """With it go any later imports, which changed no card."""
-    _DROP_ADDED(db, batch=batch)
+def forget_import(db: sqlite3.Connection, batch: int, kept: list[int]) -> None:
+    """With it go any later imports, which changed no card. `kept` notes stay as it left them."""
+    _DROP_UNDONE(db, batch=batch, kept=kept)
     _REINSTATE(db, batch=batch)

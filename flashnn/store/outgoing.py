@@ -16,6 +16,7 @@ lazy from flashnn.store.schema import (
     card_keys,
     cards,
     given,
+    is_answer,
     is_held,
     is_present,
     log,
@@ -61,6 +62,22 @@ _NOTES = Query(
         .group_by(notes.c.id)
     )
 )
+_ANSWERED_HERE = Query(
+    lambda: (
+        select(cards.c.note_id)
+        .where(log.c.operation > 0, is_answer, is_held, cards.c.id == card_keys.c.card_id)
+        .distinct()
+    )
+)
+_HAS_OLD_KEY = Query(lambda: select(card_keys.c.key).where(card_keys.c.key < 0).limit(1))
+
+
+def notes_answered_here(db: sqlite3.Connection) -> set[int]:
+    return set(_ANSWERED_HERE.column(db))
+
+
+def dates_from_first_release(db: sqlite3.Connection) -> bool:
+    return bool(_HAS_OLD_KEY.value(db))
 
 
 def cards_in(db: sqlite3.Connection, deck_id: int) -> list[Outgoing]:

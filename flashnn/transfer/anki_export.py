@@ -1,5 +1,6 @@
 """Writes an .apkg with the cards, their media, their answers and their due dates."""
 
+import sqlite3
 from collections.abc import Iterator
 from functools import partial
 from itertools import batched, chain
@@ -8,11 +9,13 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from flashnn.cards.keys import IMPORTED
 from flashnn.formats.anki.blank import collection_row
 from flashnn.formats.anki.catalog import SLASH_IN_NAME
 from flashnn.formats.anki.log_writer import memory_field, revlog_rows, schedule_fields
 from flashnn.formats.anki.note_rows import own_notes
 from flashnn.formats.anki.package import pack
+from flashnn.formats.source import OWN_GUID
 from flashnn.memory.days import day_start
 from flashnn.memory.progress import Act
 from flashnn.store import outgoing
@@ -57,7 +60,7 @@ def write_package(
             with in_parallel(
                 own_notes, list(batched(written, _NOTES_AT_ONCE, strict=False))
             ) as made:
-                studied = _add_progress(anki, collection, decks, sending, now)
+                _add_progress(anki, collection, decks, sending, now)
                 # Only this process can pack media, so a note that names any is done again.
                 fields = (
                     own_notes([text], note.pack)[0] if "![" in note.source else done
@@ -67,10 +70,12 @@ def write_package(
                 )
                 anki.add("notes", sending.own_rows(zip(own, fields, strict=True)))
         pack(path, database, media.files)
-    return list(_notices(sending, media, studied)), sending.new_versions
+    return list(_notices(db, sending, media, own)), sending.new_versions
 
 
-def _notices(sending: Sending, media: PackedMedia, studied: set[int]) -> Iterator[str]:
+def _notices(
+    db: sqlite3.Connection, sending: Sending, media: PackedMedia, own: list[Outbound]
+) -> Iterator[str]:
     for path in sorted(media.left_out):
         yield f"Left out {path}, which is outside your deck folders."
     if sending.unfit:
@@ -78,7 +83,17 @@ def _notices(sending: Sending, media: PackedMedia, studied: set[int]) -> Iterato
             f"Your edits of {plural(sending.unfit, 'imported note')} do not fit their note types "
             "in Anki, so they go as new notes beside the originals."
         )
-    if studied & sending.known_to_anki:
+    unknown = (note for note in own if note.id not in sending.imported)
+    if nameless := sum(
+        f"<!-- id: {IMPORTED}" in n.source and OWN_GUID not in n.source for n in unknown
+    ):
+        yield (
+            f"{plural(nameless, 'note')} from Anki can only go back as new notes. For them to go "
+            "as the same ones, import a package of them here first, and export again."
+        )
+    if sending.is_first and outgoing.dates_from_first_release(db):
+        yield "If Anki has notes from an export of flashnn 0.1.0, tick Merge note types there."
+    if outgoing.notes_answered_here(db) & sending.known_to_anki:
         yield (
             "Anki takes no progress for cards that it has already. To bring yours over, import "
             "Anki's latest answers here, export again, and delete those notes in Anki before you "
@@ -88,10 +103,8 @@ def _notices(sending: Sending, media: PackedMedia, studied: set[int]) -> Iterato
 
 def _add_progress(
     anki: AnkiFile, collection: Collection, decks: list[DeckRow], sending: Sending, now: float
-) -> set[int]:
-    """Returns the ids of the notes that have any."""
-    first, studied = sending.first, set[int]()
-    db, settings = collection.db, collection.settings
+) -> None:
+    db, settings, first = collection.db, collection.settings, sending.first
     answered_at = _add_log(anki, collection, decks, first)
     names = {
         fold(deck.topic): deck.topic.replace("/", "::").replace(SLASH_IN_NAME, "/")
@@ -112,9 +125,7 @@ def _add_progress(
             schedule = schedule_fields(card, position + line, day_zero, steps)
             rows.append((*place, *schedule, 0, 0, 0, memory_field(card, at, int(now))))
         anki.add("cards", rows)
-        studied.update(card.note_id for card in cards if card.progress.phase)
         position += max(card.line for card in cards)
-    return studied
 
 
 def _add_log(

@@ -40,8 +40,9 @@ class Sending:
     def __init__(self, db: sqlite3.Connection, first: int, now: int) -> None:
         self.first, self.now = first, now
         self._versions = anki_notes.versions_by_uid(db)
-        self._imported = {row.note_id: row for row in notes_from_anki(db)}
+        self.imported = {row.note_id: row for row in notes_from_anki(db)}
         self._types = {n: note_type_in(text) for n, text in anki_notes.note_types(db).items()}
+        self.is_first = not self._versions
         self.used_types = dict(OWN_TYPES)
         self.new_versions: list[Version] = []
         self.known_to_anki: set[int] = set()  # note ids
@@ -54,7 +55,7 @@ class Sending:
         """The rows of those that go back as the notes that they were. They get their `places`."""
         families: dict[str, list[tuple[Outbound, Original]]] = defaultdict(list)
         for note in notes:
-            if row := self._imported.get(note.id):
+            if row := self.imported.get(note.id):
                 original = original_in(row.original)
                 sums = checksums(original.type_id, original.fields)
                 later = (
@@ -85,7 +86,7 @@ class Sending:
             text = text.replace(name, parts[0][0].pack(path, name) or name)
         fields = text.split("\x1f")
         for note, its_original in parts if len(fields) == len(kind.fields) else ():
-            edited, base = fields, self._imported[note.id].text
+            edited, base = fields, self.imported[note.id].text
             if note.source != base:
                 was, ours = parse_note(base), parse_note(note.source)
                 if not (

@@ -12,7 +12,7 @@ from flashnn.store.anki_notes import Version, add_versions, versions_by_uid
 from flashnn.store.deck_files import BUILTIN
 from flashnn.store.note_rows import readable_cards
 from flashnn.store.note_texts import Held, held_notes
-from flashnn.store.origins import Origin
+from flashnn.store.origins import Origin, SourceNote
 from flashnn.system.text import plural
 from flashnn.transfer.importing.deck_changes import DeckChanges
 from flashnn.transfer.importing.ledger import Ledger
@@ -20,14 +20,14 @@ from flashnn.transfer.importing.media import MediaStore
 from flashnn.transfer.importing.offer import Offer
 from flashnn.transfer.importing.recognising import Aim, Recognition
 from flashnn.transfer.importing.report import Conflict, Report
-lazy from flashnn.transfer.importing.returning import as_returned, find_own_notes
+lazy from flashnn.transfer.importing.returning import as_returned, find_own_notes, uid_in
 
 _NOTICES = {
     "left": "It no longer has {}, which you keep. To delete such cards, add --prune.",
     "edited": "It no longer has {} that you edited, which you keep.",
     "deleted": "Left out {} that you deleted. To have such cards again, add --bring-back.",
     "twins": "Left out {} that the topic has already.",
-    "rivals": f"You changed {{}} too. The source's text is added, with the tag {CONFLICT_TAG}.",
+    "rivals": f"For {{}} its text is added beside the one here, with the tag {CONFLICT_TAG}.",
 }
 
 
@@ -52,7 +52,10 @@ class Merge:
         self._counts: Counter[str] = Counter()  # cards, by their key in _NOTICES
 
     def run(self, now: float, *, prune: bool, bring_back: bool) -> None:
-        if bring_back or self.known.is_all_gone:
+        for offer in self.offers:
+            if offer.originals:
+                self._find_exported(offer)
+        if bring_back or (self.known.is_all_gone and not self._own):
             for offer in self.offers:
                 gone = offer.bases.keys() - offer.held.keys()
                 self.ledger.outdated += [offer.bases.pop(text).id for text in gone]
@@ -98,13 +101,19 @@ class Merge:
                 decks.add(note.deck)
         return decks
 
-    def _merge_offer(self, offer: Offer) -> None:
+    def _find_exported(self, offer: Offer) -> None:
         topic_decks = self.changes.decks_of(offer.topic)
-        if offer.originals:
-            own = find_own_notes(self.db, offer, topic_decks)
-            offer.held |= own
-            self._own.update(note.id for note in own.values())
-        self._find_twins(offer, topic_decks)
+        own = find_own_notes(self.db, offer, topic_decks)
+        offer.held |= own
+        self._own.update(note.id for note in own.values())
+        decks = (note.deck for note in own.values() if note.deck in topic_decks)
+        offer.deck = offer.deck or next((d for d in decks if not d.startswith(BUILTIN)), "")
+        for text in offer.outlines.keys() - offer.held.keys():
+            if uid_in(text) in self._versions:  # it was exported from here, and deleted since
+                offer.bases.setdefault(text, SourceNote(0, 0, 0, 0, text))
+
+    def _merge_offer(self, offer: Offer) -> None:
+        self._find_twins(offer, self.changes.decks_of(offer.topic))
         previous = None
         for text, (_, _, cards) in offer.outlines.items():
             if ours := offer.held.get(text):

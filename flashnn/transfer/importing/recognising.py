@@ -116,20 +116,22 @@ class Recognition:
         candidates = [o for o in self.origins.values() if o.path == aim.path]
         candidates = [o for o in candidates if fold(o.topic) in topics or not aim.topic_given]
         self._load({origin.id for origin in candidates})
+        offered = {text for o in self.offers if candidates for text in _without_ids(o)}
         found: dict[str, int] = {}
         for origin in reversed(candidates):
-            if origin.name not in found and self._is_mostly_offered(origin):
+            if origin.name not in found and self._is_mostly_offered(origin, offered):
                 found[origin.name] = origin.id
         return set(found.values())
 
-    def _is_mostly_offered(self, origin: Origin) -> bool:
+    def _is_mostly_offered(self, origin: Origin, offered: set[str]) -> bool:
+        """Its cards may have moved to another deck of the source."""
+        old = [row.text for row in self._rows[origin.id] if not row.family]
+        old = list(dict.fromkeys(old + _in_checksums(origin, offered)))
+        if len(offered.intersection(old)) >= max(min(len(old), len(offered)) / 2, 1):
+            return True
         offers = [offer for offer in self.offers if offer.name == origin.name] or self.offers
         new = [text for offer in offers for text in _without_ids(offer)]
-        old = [row.text for row in self._rows[origin.id] if not row.family]
-        old = list(dict.fromkeys(old + _in_checksums(origin, new)))
         enough = max(min(len(old), len(new)) / 2, 1)
-        if len(set(old) & set(new)) >= enough:
-            return True
         pairs = versions(old, new, strict=False).items()
         return sum(_answers_alike(old[place], text) for text, place in pairs) >= enough
 

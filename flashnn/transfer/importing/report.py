@@ -60,7 +60,7 @@ class Report:
             place = file.decks[0] if len(file.decks) == 1 else plural(len(file.decks), "deck")
             yield f"{line} in {place}" if file.decks else line
         for conflict in self.conflicts:
-            yield f"{conflict.file}:{conflict.line}: changed on both sides; both texts are kept"
+            yield f"{conflict.file}:{conflict.line}: the source's text, beside the one here"
 
     def as_json(self) -> dict[str, Any]:
         counts = ("added", "updated", "unchanged", "removed", "reviews", "media", "dry_run")

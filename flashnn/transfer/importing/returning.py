@@ -1,11 +1,11 @@
 """Notes that come back from Anki after an export: what was changed there, if anything."""
 
+import re
 import sqlite3
 from typing import NamedTuple
 
 from flashnn.cards.card import Kind
 from flashnn.cards.keys import IMPORTED
-from flashnn.cards.likeness import similarity
 from flashnn.cards.reader import parse_note
 from flashnn.cards.writer import write_note
 from flashnn.formats.anki.note_rows import checksums, own_fields
@@ -29,13 +29,19 @@ class Returned(NamedTuple):
     version: Version | None = None  # what Anki has now, if that is news
 
 
+def uid_in(section: str) -> int:
+    """Of the note that it was exported from, or 0."""
+    return own_uid(id_in(section).removeprefix(IMPORTED)) if OWN_GUID in section else 0
+
+
 def find_own_notes(db: sqlite3.Connection, offer: Offer, decks: set[str]) -> dict[str, Held]:
     """By section, the note that it was exported from. `decks` are those of the offer's topic.
 
     A home that first met a note otherwise has another uid for it, so the very same text counts too.
     """
-    unheld = (text for text in offer.outlines if OWN_GUID in text and text not in offer.held)
-    uids = {text: uid for text in unheld if (uid := own_uid(id_in(text).removeprefix(IMPORTED)))}
+    uids = {
+        text: uid for text in offer.outlines if (uid := uid_in(text)) and text not in offer.held
+    }
     by_uid = {note.uid: note for note in held_notes(db, "uid", set(uids.values()))}
     found = {text: by_uid[uid] for text, uid in uids.items() if uid in by_uid}
     if len(found) < len(uids):
@@ -71,8 +77,9 @@ def as_returned(
         return Returned(ours.text, ours.text) if is_same else Returned("", theirs, version)
     if any(version.added_by and version.changed_at > original.changed_at for version in versions):
         return Returned(ours.text, ours.text)
-    earlier = [v for v in reversed(versions) if v.changed_at <= original.changed_at] or versions[:1]
-    sent = max(earlier, key=lambda v: (v[4:6] == sums, similarity(v.text[:2000], theirs[:2000])))
+    sent = _starting_point(versions, theirs, original)
+    if sent[4:6] == sums and _is_turned_back(sent, versions[-1], theirs, original):
+        return Returned("", theirs, Version(ours.uid, original.changed_at, theirs, "", *sums))
     was, now = parse_note(sent.text), parse_note(theirs)
     note = was._replace(reverse=now.reverse)
     if {*map(str.casefold, was.tags)} != {*map(str.casefold, now.tags)}:
@@ -83,9 +90,32 @@ def as_returned(
         answer = was.answer if sent.back == sums[1] else now.answer
         note = note._replace(question=question, answer=answer, literal=now.literal, cloze=now.cloze)
     if note == was:
-        return Returned(sent.text, sent.text)
+        is_receipt = sent is versions[-1] and len(versions) > 1 and not sent.added_by
+        return Returned(sent.text, sent.text, sent if is_receipt else None)
     text, numbers = write_note(note), "" if is_reworded else sent.numbers
     kinds = [card.kind for card in readable_cards(sent.text)[:1]]
     if not readable_cards(text) or (is_reworded and kinds[0] not in _AS_TYPED):
         return Returned("", theirs, Version(ours.uid, original.changed_at, theirs, "", *sums))
     return Returned(sent.text, text, Version(ours.uid, original.changed_at, text, numbers, *sums))
+
+
+def _starting_point(versions: list[Version], theirs: str, original: Original) -> Version:
+    """An export may never have been loaded, so a version counts only if their text bears it out."""
+    earlier = [v for v in versions if v.changed_at <= original.changed_at] or versions[:1]
+    sums = checksums(original.type_id, original.fields)
+    if same := [version for version in earlier if version[4:6] == sums]:
+        return same[-1]
+    sure = max((place for place, version in enumerate(earlier) if version.added_by), default=0)
+    before, now = _words(earlier[sure].text), _words(theirs)
+    changes = ((version, _words(version.text)) for version in earlier[sure:])
+    return [v for v, words in changes if (words ^ before) & now == words - before][-1]
+
+
+def _is_turned_back(sent: Version, latest: Version, theirs: str, original: Original) -> bool:
+    """Anki has an earlier text, though the note was edited there after the latest export."""
+    is_later = sent[4:6] != latest[4:6] and original.changed_at > latest.changed_at
+    return is_later and set(parse_note(theirs).tags) == set(parse_note(sent.text).tags)
+
+
+def _words(section: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(parse_note(section)[:2])))

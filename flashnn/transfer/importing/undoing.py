@@ -61,9 +61,9 @@ def undo_import(collection: Collection, now: float, committing: Callable[[], Non
                 raise FlashnnError("There is no import to take back; only the last one can be.")
             done, changes = take_changes(db), DeckChanges(collection, staging)
             reviews = take_back(db, last.batch)
-            forget_import(db, last.batch)
             forget_versions(db, last.batch)
-            counts = _revert_notes(changes, done)
+            removed, restored, kept = _revert_notes(changes, done)
+            forget_import(db, last.batch, kept)
             for deck, (digest, backup) in done.decks.items():
                 if staging.digest_of(deck) == digest and (root / backup).exists():
                     changes.write_whole(deck, (root / backup).read_bytes() if backup else None)
@@ -77,20 +77,21 @@ def undo_import(collection: Collection, now: float, committing: Callable[[], Non
     ]:
         with suppress(OSError):  # only an empty one goes
             (root / folder).rmdir()
-    return Undone(last.sources, *counts, reviews)
+    return Undone(last.sources, removed, restored, len(kept), reviews)
 
 
-def _revert_notes(changes: DeckChanges, done: Changes) -> tuple[int, int, int]:
+def _revert_notes(changes: DeckChanges, done: Changes) -> tuple[int, int, list[int]]:
+    """Counts the notes removed and restored, and gives the ids of those edited since."""
     ids = {note_id for note_id, *_ in done.notes}
     held = {note.id: note for note in held_notes(changes.collection.db, "id", ids)}
-    removed = restored = kept = 0
+    removed, restored, kept = 0, 0, []
     for note_id, checksum, deck, text in done.notes:
         note = held.get(note_id)
         if not note_id and text:
             changes.add(deck, text)
             restored += 1
         elif note and crc32(note.text.encode()) != checksum:
-            kept += 1
+            kept.append(note_id)
         elif note:
             # A note that the user has put in another deck since stays there.
             changes.change(note, text, deck if note.deck in done.decks else "")

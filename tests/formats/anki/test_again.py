@@ -267,3 +267,43 @@ def test_a_picture_outside_the_decks_is_left_out_and_named(anki, send, write_dec
     send()
     assert f"Left out {private}" in send.said
     assert not list((anki.folder / "collection.media").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("is_loaded", "in_anki", "backs"),
+    [
+        (False, "Hund (pl. Hunde)", ["Hund (m)", "Hund (pl. Hunde)"]),
+        (True, "Hund (m), Hunde", ["Hund (m), Hunde"]),
+        (True, "Hund", ["Hund (m)", "Hund"]),
+    ],
+)
+def test_an_export_counts_only_if_anki_shows_that_it_had_it(
+    anki, send, imported, write_deck, run, is_loaded, in_anki, backs
+):
+    deck = write_deck("## dog\nHund\n")
+    note = send()[0].note()
+    edit(deck, "Hund", "Hund (m)")
+    send() if is_loaded else run("export", anki.folder / "unused.apkg")
+    change(anki, note, "dog", in_anki)
+    for _ in range(2):
+        assert [card["back"] for card in imported(anki.export())] == backs
+
+
+def test_an_own_deck_keeps_its_deletions_and_takes_ankis_new_notes(
+    anki, send, imported, write_deck
+):
+    deck = write_deck("## dog\nHund\n\n## cat\nKatze\n", "Deck.md")
+    send()
+    edit(deck, "## cat\nKatze\n", "")
+    anki.add("cow", "Kuh")
+    assert seen(imported(anki.export()), "front") == [("dog",), ("cow",)]
+    assert "Kuh" in deck.read_text()
+
+
+def test_the_pictures_of_latex_go_back_too(anki, new_anki, imported, send):
+    note = anki.add("[$]a &lt; b[/$]", "[latex]c<br>d[/latex] [$$]e[/$$]")
+    for name in anki.col.media.files_in_str(note.mid, " ".join(note.fields)):
+        anki.col.media.write_data(name, name.encode())
+    imported(anki.export())
+    send(other := new_anki())
+    assert len(list((other.folder / "collection.media").glob("latex-*"))) == 3

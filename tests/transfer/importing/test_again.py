@@ -193,3 +193,17 @@ def test_undo_removes_new_decks_with_their_pictures(source, run, home_folder):
     assert run("import", "--undo", "x.csv").status == 2
     assert "1 note removed" in run("import", "--undo").out
     assert not list((home_folder / "decks").iterdir())
+
+
+def test_a_row_that_moves_to_another_deck_moves_its_card(source, run, listed):
+    run("import", source("Front,Back,Deck\ndog,Hund,A\ncow,Kuh,B\n", "w.csv"))
+    run("import", source("Front,Back,Deck\ndog,Hund,A\ncow,Kuh,A\npig,Schwein,B\n", "w.csv"))
+    assert listed("topic", "front") == [("A", "dog"), ("A", "cow"), ("B", "pig")]
+
+
+def test_a_card_that_outlives_an_undo_is_known_to_the_next_import(table, deck, run, listed):
+    table(ANIMALS)
+    edit(deck, "Kuh", "die Kuh")
+    run("import", "--undo")
+    table(ANIMALS)
+    assert sorted(listed("back")) == [("Hund",), ("Katze",), ("Pferd",), ("die Kuh",)]
