@@ -44,6 +44,7 @@ _STAMPS = Query(lambda: select(decks.c.key, decks.c.stamp).where(decks.c.stamp !
 _PROBLEMS = Query(
     lambda: select(decks.c.key, decks.c.problems).where(decks.c.problems != "[]").order_by("key")
 )
+_REPLACING = Query(lambda: select(decks.c.replaces).where(decks.c.replaces != "[]"))
 _WITH_CARDS = Query(
     lambda: select(decks.c.id).where(exists().where(cards.c.deck_id == decks.c.id, is_present))
 )
@@ -54,6 +55,11 @@ _SAVE = Query(lambda: update_rows(decks, *DeckRow._fields[1:]))
 def listed_decks(db: sqlite3.Connection) -> list[DeckRow]:
     """Those whose file is there, in the order in which they are met."""
     return list(map(DeckRow._make, _LISTED(db)))
+
+
+def replaced_builtins(db: sqlite3.Connection) -> set[str]:
+    """The ids of the built-in cards of which the user has a version."""
+    return {name for names in _REPLACING.column(db) for name in json.loads(names)}
 
 
 def stamps(db: sqlite3.Connection) -> dict[str, str]:

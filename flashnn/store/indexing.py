@@ -15,7 +15,7 @@ from flashnn.cards.ordinary import is_ordinary_note
 from flashnn.cards.reader import Section
 from flashnn.store.database import Database
 from flashnn.store.deck_files import BUILTIN, DeckFile
-from flashnn.store.deck_rows import deck_row, listed_decks, save_deck
+from flashnn.store.deck_rows import deck_row, replaced_builtins, save_deck
 from flashnn.store.following import Difference, notes_in, reconcile
 from flashnn.store.note_rows import Found, Stored, readable_cards
 from flashnn.store.query import Query
@@ -46,20 +46,15 @@ def index_decks(
         known = outlines.get(key, {}), edits.get(key, {})
         _compare(db, key, files.get(key, _NO_FILE), *known, replaced, difference)
 
-    replaced_before = _replaced(db)
+    replaced_before = replaced_builtins(db)
     for key in sorted(changed):
         if not key.startswith(BUILTIN):
             compare(key, set())
-    replaced = _replaced(db)
+    replaced = replaced_builtins(db)
     for key in sorted(changed if replaced == replaced_before else changed | set(files)):
         if key.startswith(BUILTIN):
             compare(key, replaced)
     reconcile(db, difference, files, *when)
-
-
-def _replaced(db: Database) -> set[str]:
-    lists = (deck.replaces for deck in listed_decks(db) if deck.replaces != "[]")
-    return {name for names in lists for name in json.loads(names)}
 
 
 def _compare(
