@@ -23,7 +23,7 @@ _TYPED = re.compile(
     r"|\[anki:tts\b[^][]*+\](?P<spoken>(?:(?!\[/?anki:tts).)*+)\[/anki:tts\]"
     # No formula starts in code, in a comment, in a tag, or at the line break `\\[2mm]`.
     r"|<(?i:(?P<code>pre|code|script|style|anki-mathjax)(?=[\s>]).*?(?:</(?P=code)>|\Z))"
-    rf"|<!--.*?(?:-->|\Z)|<[a-z]++(?=\s){AFTER_NAME}|\\(?<!\\\\)\\(?:\\\\)*+(?=\[)",
+    rf"|<!--.*?(?:-->|\Z)|<[a-z]++(?=\s){AFTER_NAME}|\\(?<!\\\\)\\(?:\\\\)*+(?=[\[(])",
     re.DOTALL,
 )
 _IS_DISPLAY = re.compile(r'\s(?:display|block)="(?:block|true)|katex-display|mode=display').search

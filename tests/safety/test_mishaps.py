@@ -81,7 +81,9 @@ def test_the_screen_outlives_a_full_disk_and_a_closed_terminal_loses_nothing(hom
     with Terminal([*FLASHNN, "study"], home) as terminal:
         terminal.wait_for("Card 0?")
         answer(terminal, 0)
-        room = resource.prlimit(terminal.child.pid, resource.RLIMIT_FSIZE, (0, -1))
+        room = resource.prlimit(
+            terminal.child.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY)
+        )
         terminal.press(" ").wait_for("Easy")
         terminal.press("4").wait_for("disk is full")
         resource.prlimit(terminal.child.pid, resource.RLIMIT_FSIZE, room)
