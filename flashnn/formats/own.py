@@ -3,6 +3,7 @@
 import re
 
 from flashnn.cards.deck import parse_deck
+from flashnn.cards.fences import find_fences
 from flashnn.cards.lists import has_options
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 
@@ -16,7 +17,7 @@ def claim(file: SourceFile) -> Claim:
     text = file.text[:_SAMPLE]
     if "##" not in text or not (deck := parse_deck(text)).sections:
         return Claim.NO
-    if _OWN_COMMENT.search(text):
+    if any(find_fences(text).outside(_OWN_COMMENT, text)):
         return Claim.CERTAIN
     asking = sum(_asks(section.source) for section in deck.sections)
     if 2 * asking > len(deck.sections):

@@ -43,12 +43,8 @@ def reader_of(name: str) -> Reader:
     return cast(Reader, import_module(f"flashnn.formats.{FORMATS[name]}"))
 
 
-def detect(file: SourceFile) -> str | None:
-    """The name of the format with the best claim to the file."""
-    return best_claim(file)[0] or None
-
-
 def best_claim(file: SourceFile) -> tuple[str, Claim]:
+    """With the name of the format that makes it; empty if none does."""
     best, highest = "", Claim.NO
     for name in FORMATS:
         try:

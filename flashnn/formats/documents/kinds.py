@@ -6,10 +6,13 @@ from statistics import median
 lazy from pygments.lexers import find_lexer_class_for_filename
 
 from flashnn.cards.deck import parse_deck
-from flashnn.formats.pages.lines import SAMPLE, split_lines
+from flashnn.cards.lists import has_options
+from flashnn.formats.pages.lines import SAMPLE, masked, split_lines
 from flashnn.formats.pages.questions import asks, unnumbered
 from flashnn.formats.registry import SUFFIXES, best_claim, reader_of
 from flashnn.formats.source import Claim, Options, Source, SourceFile
+from flashnn.formats.texts.marks import BOLD, find_marks
+from flashnn.formats.texts.prose import is_term
 
 WAY_OUT = "Write each card as `## question` above its answer, or name a reader with --format"
 
@@ -24,6 +27,8 @@ _SIGNS = {
     "an Org file": (0.1, r"#\+[a-zA-Z_]+:|\*+ .* :[\w:]+:$|\s*:PROPERTIES:"),
     "a log": (0.6, r"(?:\S+ - - )?\W?(?:[\d/-]{8,10}[ T]|\w{3} +\d+ |\d+/\w+/\d+:)\d\d:\d\d:\d\d"
                    r"|\W?(?:INFO|DEBUG|WARN(?:ING)?|ERROR)\b"),
+    "system data": (0.5, r"[\w.-]+:\S?:\d+:|[\w.-]+\s{2,}\d+/(?:tcp|udp)\b"  # accounts, ports
+                         r"|[0-9a-f]{32,} |[^\s,]+,(?:md5|sha\d+)="),  # checksums
     "settings": (0.7, r"#|\[[\w .\"-]+\]$|(?:export )?\w+[_.][\w.]+ ?[=:] ?\S*$|[A-Z_]{2,}=\S*$"
                       r"|\w+ ?[=:] ?(?:true|false|\"[^\"]*\"|/\S+|localhost)$"),
     "source code": (0.5, r"[^\t?]*(?:\);|\{|= \S+;)$|\s*(?:\}|(?:const|let|var) \w+ ?="
@@ -31,30 +36,41 @@ _SIGNS = {
                          r"|from \S+ import |(?:if|for|while) .*:$|[\w.]+ = [\w.]*[(\[]|#include"
                          r"|[\w.]+\([^\t]*\)$)"),
 }  # fmt: skip
-_QUOTED_IN_DECKS = ("a program", "a log", "settings", "source code")
+_QUOTED_IN_DECKS = ("a program", "a log", "system data", "settings", "source code")
 _SPEECH = re.compile(r"[“\"‘«].*[?!,.][”\"’»]", re.DOTALL)
 _CHAPTER = re.compile(
-    r"(?i)[\W\d]*(?:abstract|introduction|background|methods?|results|conclusions?|references"
-    r"|install(?:ation)?|usage|licen[cs]e|contributing|getting started|features|requirements"
-    r"|experience|education|skills|agenda)\W*"
+    r"\W*+v?\d+\.\d+(?:\.\d.*|\W*+(?:\d{4}.*)?)"  # a release
+    r"|[\W\d]*+(?:install(?:ation|ing)?|usage(?: examples)?|(?:key )?features|licen[cs]e|contact"
+    r"|contribut(?:e|ing|ors)|getting started|quick ?start|requirements|prerequisites|set ?up|demo"
+    r"|change ?log|unreleased|documentation|development|tech stack|project (?:structure|overview)"
+    r"|dependencies|screenshots|how (?:it works|to (?:use|run|install|contribute))(?: it)?"
+    r"|abstract|introduction|background|methods?|results|conclusions?|references|agenda"
+    r"|experience|education|skills)(?: (?:&|and) \w++)?\W*+",
+    re.IGNORECASE,
 )
+# Its name, a badge, or a link to another page of a manual.
+_OF_A_PROJECT = re.compile(r"\A(?i:readme|changelog|contrib)|img\.shields\.io|\]\([\w./-]+\.md[)#]")
+_AS_A_TITLE = re.compile(r"(?:What|Why|How) [^?]*")  # as "How it is built" is
+_MAX_MEANING = 700  # characters; more under a title that asks nothing is a chapter
+
+type Sides = tuple[str, str]
 
 
 def read_guessing(file: SourceFile, options: Options, *, is_document: bool) -> tuple[str, Source]:
     """With the name of the format. What the user said about columns shows that it is a deck."""
     name, claim = best_claim(file)
-    is_told, kind = any(options[:3]), ""
-    if not name or not (is_told or name in ("xlsx", "document", "anki-text", "json")):
-        kind = _by_name(file) or (
-            "" if claim is Claim.CERTAIN or is_document else _by_content(file)
-        )
-    source = reader_of(name).read(file, options) if name and not kind else Source(file.path)
-    is_unsure = claim < (Claim.LIKELY if name == "flashnn" else Claim.CERTAIN)
-    if name in ("markdown", "flashnn", "notes") and is_unsure and not (is_told or kind):
-        kind = _by_cards(source, is_document=is_document)
-        source.why_empty += f". {WAY_OUT}" * (source.why_empty not in ("", "it is empty"))
+    if name and (any(options[:3]) or name in ("xlsx", "document", "anki-text", "json")):
+        return name, reader_of(name).read(file, options)
+    is_sure = claim is Claim.CERTAIN
+    kind = _by_name(file) or ("" if is_sure or is_document else _by_content(file))
     if name and not kind:
-        return name, source
+        source = reader_of(name).read(file, options)
+        is_marked = claim >= Claim.LIKELY and name not in ("markdown", "notes")
+        if is_marked or name in ("csv", "markdown-table"):
+            return name, source
+        if not (kind := _by_cards(file, name, source, is_document=is_document)):
+            source.why_empty += f". {WAY_OUT}" * (source.why_empty not in ("", "it is empty"))
+            return name, source
     why = f"it seems to be {kind or 'prose'}. {WAY_OUT}" if file.text.strip() else "it is empty"
     return "unknown", Source(file.path, why_empty=why)
 
@@ -77,24 +93,63 @@ def _by_content(file: SourceFile) -> str:
     return ""
 
 
-def _by_cards(source: Source, *, is_document: bool) -> str:
+def _by_cards(file: SourceFile, name: str, source: Source, *, is_document: bool) -> str:
     """Its cards may be chapters under their titles, the talk in a story, or only questions."""
     cards = [note[:2] for draft in source.drafts for note in draft.notes]
     sections = (one for draft in source.drafts for one in parse_deck(draft.text[:SAMPLE]).sections)
     cards = (cards + [one.source[3:].partition("\n")[::2] for one in sections])[:500]
+    if not cards:
+        return ""
     if 2 * sum(bool(_SPEECH.fullmatch(front)) for front, _ in cards) > len(cards):
         return "a story"
-    answers = [line for _, back in cards for line in back.split("\n") if line.strip()]
-    asking = sum(asks(unnumbered(line).text) for line in answers)
     unanswered = sum(skip.reason.endswith("has no answer") for skip in source.skipped)
-    if 2 * asking > len(answers) > 2 * len(cards) or (
-        is_document and unanswered >= 2 * len(cards) > 2
-    ):
+    if _are_only_questions(cards, unanswered) or (is_document and unanswered >= 2 * len(cards) > 2):
         return "a list of questions with no answers"
-    if 3 * sum(asks(front) or "{{" in back or "[x]" in back for front, back in cards) >= len(cards):
-        return ""
-    chapters = sum(bool(_CHAPTER.fullmatch(front)) for front, _ in cards)
-    size = median(1000 if is_document and "```" in back else len(back) for _, back in cards)
+    asking = sum(_is_asked(*card) for card in cards)
+    if 2 * asking < len(cards) and _has_chapters(file, cards):
+        return "a README or an article"
+    if name == "notes" and len(cards) == 1 and _is_stray(cards[0][0], file.text):
+        return "prose or a list"
+    return "prose or a list" * (3 * asking < len(cards) and _are_passages(cards, is_document))
+
+
+def _is_asked(front: str, back: str) -> bool:
+    has_marks = "{{" in masked(front + back) or has_options(back)
+    is_long_chapter = len(back) > _MAX_MEANING and _AS_A_TITLE.fullmatch(front)
+    return has_marks or (asks(front) and not (is_long_chapter or _CHAPTER.fullmatch(front)))
+
+
+def _are_only_questions(cards: list[Sides], unanswered: int) -> bool:
+    """Whether the answers are more questions, or the titles that stand between questions."""
+    answers = [line for _, back in cards for line in back.split("\n") if line.strip()]
+    if 2 * sum(asks(unnumbered(line).text) for line in answers) > len(answers):
+        return len(answers) > 2 * len(cards) or not any(asks(front) for front, _ in cards)
+    return 2 * unanswered > len(cards) and all(is_term(back, any_case=True) for _, back in cards)
+
+
+def _has_chapters(file: SourceFile, cards: list[Sides]) -> bool:
+    """Whether its titles are those of a README, a changelog or a paper."""
+    lines = split_lines(file.text[:SAMPLE])[1]
+    titles = {lines[mark.at].text.lstrip("# ") for mark in find_marks(lines) if mark.level < BOLD}
+    titles |= {front for front, _ in cards}
+    usual = sum(bool(_CHAPTER.fullmatch(title)) for title in titles)
+    if _OF_A_PROJECT.search(f"{file.path.name} {file.text[:SAMPLE]}"):
+        return len(titles) < 10 or 20 * usual >= len(titles)
+    return usual >= max(2, len(titles) / 8)
+
+
+def _is_stray(front: str, text: str) -> bool:
+    """The only card of a text is an accident, unless it is a question at the top."""
+    lines = [line for line in text.split("\n") if line.strip()]
+    if not asks(front):
+        return len(lines) > 2
+    return len(lines) > 5 and not any(asks(unnumbered(line).text) for line in lines[:2])
+
+
+def _are_passages(cards: list[Sides], is_document: bool) -> bool:
+    """Whether they are chapters, sentences that were cut in two, or lists of single words."""
+    has_code = sum("```" in back for _, back in cards) if is_document else 0
     cut = sum(len(front) > 55 and (back[:1].islower() or front.isupper()) for front, back in cards)
-    is_page = source.path.stem.lower() in ("readme", "changelog") or chapters > 1 + len(cards) // 10
-    return "prose" * (is_page or size > 700 or 2 * cut > len(cards))
+    is_list = all(re.fullmatch(r"(?:- \S++\n?)++", back) for _, back in cards)
+    is_long = median(len(back) for _, back in cards) > _MAX_MEANING
+    return is_long or is_list or 2 * max(cut, has_code) > len(cards)

@@ -26,7 +26,6 @@ from flashnn.formats.pages.questions import ends_asking, is_worded_as_question
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.texts.answer_key import with_key_in_place
 from flashnn.formats.texts.answers import ANSWER_LABEL, note_of, split_at_label
-from flashnn.formats.texts.documents import is_document
 from flashnn.formats.texts.marks import (
     BOLD,
     CLOSES,
@@ -51,7 +50,7 @@ def claim(file: SourceFile) -> Claim:
     lines = with_key_in_place(lines)
     parts = outline(with_details_apart(lines))
     cards = [part for part in parts if part.is_card]
-    if not cards or _is_ours(front_matter, lines, parts) or is_document(file.path.name, lines):
+    if not cards or _is_ours(front_matter, lines, parts):
         return Claim.NO
     return Claim.LIKELY if 2 * sum(part.mark.asks for part in cards) >= len(cards) else Claim.MAYBE
 

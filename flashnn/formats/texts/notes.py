@@ -18,13 +18,10 @@ from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.tables import delimited
 from flashnn.formats.texts.answer_key import with_key_in_place
 from flashnn.formats.texts.answers import note_of, split_at_label
-from flashnn.formats.texts.documents import is_document, is_running_text, lists_questions
 from flashnn.formats.texts.footers import is_closing, without_footers
 from flashnn.formats.texts.markdown import NO_ANSWERS
 from flashnn.formats.texts.prose import Entry, Kind, definition_in, entries_of
 
-_DOCUMENT = "it seems to be a README or an article; --format markdown makes cards of its headings"
-_RUNNING_TEXT = "it seems to be prose or a list; put 'Q:' and 'A:' before the sides of its cards"
 _SUFFIXES = (".txt", ".text", ".md", ".markdown", "")
 _POINTS_BACK = re.compile(r"\b(?:this|that|these) (?:mean|imply|happen|matter|so|case)|\bthis\?")
 _ODD_BULLET = re.compile(r"^([ \t]*)[•◦▪‣–●○·][ \t\xa0]+", re.MULTILINE)
@@ -40,10 +37,7 @@ class _Block:
 
 
 def claim(file: SourceFile) -> Claim:
-    lines = with_key_in_place(split_lines(file.text[:SAMPLE])[1])
-    entries = entries_of(lines)
-    if is_document(file.path.name, lines) or ("## " in file.text and lists_questions(entries)):
-        return Claim.LIKELY  # to refuse it, before another reader takes its headings for terms
+    entries = entries_of(with_key_in_place(split_lines(file.text[:SAMPLE])[1]))
     heads = [block.head for block in _Grouping(entries).blocks if block.head and block.body]
     asking = sum(head.kind is Kind.QUESTION for head in heads)
     titles = sum(e.kind is Kind.TITLE or e.text.startswith("**") for e in entries)
@@ -63,8 +57,6 @@ def read(file: SourceFile, options: Options) -> Source:
     is_markdown = not is_plain_text(file)
     lines = with_key_in_place(split_lines(file.text)[1])
     entries, footers = without_footers(entries_of(lines))
-    if is_document(file.path.name, lines):
-        return Source(file.path, why_empty=_DOCUMENT)
     for block in _Grouping(entries).blocks:
         if block.is_closing:
             footers += block.body
@@ -80,10 +72,6 @@ def read(file: SourceFile, options: Options) -> Source:
         source.skip(
             entry.line.number, f"{excerpt(entry.line.text)}: it is a page's header or footer"
         )
-    if draft.notes and lists_questions(entries):
-        return Source(file.path, why_empty=NO_ANSWERS)
-    if draft.notes and is_running_text(draft.notes, entries):
-        return Source(file.path, why_empty=_RUNNING_TEXT)
     if any(entry.kind is Kind.QUESTION for entry in entries):
         source.why_empty = NO_ANSWERS
     elif not entries:

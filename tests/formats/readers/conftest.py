@@ -4,7 +4,7 @@ import pytest
 
 from flashnn.cards.card import cards_of
 from flashnn.cards.note import CardError
-from flashnn.formats.registry import detect, reader_of
+from flashnn.formats.registry import best_claim, reader_of
 from flashnn.formats.source import Options, Source, SourceFile
 
 
@@ -35,7 +35,7 @@ class Read(NamedTuple):
 def read_path():
     def read(path, format="", **options):
         file = SourceFile(path)
-        name = format or detect(file)
+        name = format or best_claim(file)[0]
         source = reader_of(name).read(file, Options(**options))
         notes, cards = [], []
         for draft in source.drafts:

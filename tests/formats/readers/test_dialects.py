@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from flashnn.cards.card import Kind
-from flashnn.formats.registry import detect
+from flashnn.formats.registry import best_claim
 from flashnn.formats.source import SourceFile
 from flashnn.render.formulas import lift
 from flashnn.render.markdown import one_line
@@ -117,7 +117,7 @@ def test_our_own_decks_are_left_as_they_are(read, text):
 
 def test_the_built_in_decks_are_our_own():
     decks = list((Path(__file__).parents[3] / "decks").rglob("*.md"))
-    assert {detect(SourceFile(path)) for path in decks} == {"flashnn"}
+    assert {best_claim(SourceFile(path))[0] for path in decks} == {"flashnn"}
 
 
 PIECES = [
@@ -135,7 +135,7 @@ PIECES = [
 def test_any_text_gives_cards_or_a_clear_error(tmp_path_factory, read_path, text):
     path = tmp_path_factory.getbasetemp() / "any.txt"
     path.write_text(text, encoding="utf-8")
-    detect(SourceFile(path))
+    best_claim(SourceFile(path))
     for name in DIALECTS:
         with suppress(FlashnnError):
             found = read_path(path, format=name)
