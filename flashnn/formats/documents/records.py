@@ -10,7 +10,7 @@ from flashnn.cards.deck import front_matter_for
 from flashnn.cards.lists import paragraphs
 from flashnn.cards.note import CardError, Note
 from flashnn.formats.documents import fields
-from flashnn.formats.documents.fields import Record, text_of
+from flashnn.formats.documents.fields import Record, named, sides, text_of
 from flashnn.formats.pages.questions import asks
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
 from flashnn.formats.tables.cells import settled, split_tags
@@ -73,24 +73,22 @@ def _records(node: Any, topic: str, options: Options, is_deck: bool) -> Iterator
                 item = {options.front or "front": item[0], options.back or "back": item[1]}
             yield from _records(item, topic, options, is_deck)
     elif isinstance(node, dict):
-        record = fields.named(node)
-        if all(fields.sides(record, options)):
+        record = named(node)
+        if all(sides(record, options)):
             yield topic, record
         elif fields.are_pairs(node, is_deck=is_deck or all(map(asks, node))):
-            sides = (options.front or "front", options.back or "back")
-            yield from ((topic, dict(zip(sides, pair, strict=True))) for pair in node.items())
+            keys = (options.front or "front", options.back or "back")
+            yield from ((topic, dict(zip(keys, pair, strict=True))) for pair in node.items())
         else:
             title = fields.first(record, f"{fields.TOPIC}, title, name")
             inside: list[tuple[str, Any]] = []
             for key, value in node.items():
                 name = fields.plain_name(key)
-                is_card = isinstance(value, dict) and all(
-                    fields.sides(fields.named(value), options)
-                )
+                is_card = isinstance(value, dict) and all(sides(named(value), options))
                 is_mute = is_card or _WRAPPER.fullmatch(name) or _GROUPS.fullmatch(name)
                 part = title or ("" if is_mute else key)
                 inside += _records(value, f"{topic}/{part}", options, is_deck)
-            has_cards = any(all(fields.sides(one, options)) for _, one in inside)
+            has_cards = any(all(sides(one, options)) for _, one in inside)
             yield from inside if has_cards else [(topic, record)]
 
 
@@ -98,7 +96,7 @@ def _source_of(file: SourceFile, found: list[tuple[str, Record]], options: Optio
     keys = ", ".join(repr(key[:30]) for _, record in found[:1] for key in list(record)[:8])
     why = f"it is JSON in which nothing names a question and an answer{keys and f' (only {keys})'}"
     source = Source(file.path, why_empty=f"{why}. Name their keys with --front and --back")
-    cards = [(topic, record, *fields.sides(record, options)) for topic, record in found]
+    cards = [(topic, record, *sides(record, options)) for topic, record in found]
     usual = {front for _, _, front, back in cards if front and back}
     key = fields.AnswerKey([(record, back) for _, record, _, back in cards if back])
     drafts: dict[str, Draft] = {}
@@ -132,6 +130,5 @@ def _note(record: Record, front: str, back: str, key: fields.AnswerKey) -> Note:
     answer = paragraphs(answer, *extras, shown * (shown not in question)) if answer else ""
     tags = record.get("tags") or ""
     tags = split_tags(",".join([*map(str, tags), ""]) if isinstance(tags, list) else str(tags))
-    return (
-        Note(question, answer, tags=tags) if tasks else settled(Note(question, answer, tags=tags))
-    )
+    note = Note(question, answer, tags=tags)
+    return note if tasks else settled(note)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import NamedTuple
 
 from flashnn.cards.deck import without_front_matter
@@ -84,6 +85,19 @@ def replace_in_prose(pattern: re.Pattern[str], text: str, by: Callable[[str], st
         pieces += [text[copied : found.start()], by(text[found.start() : found.end()])]
         copied = found.end()
     return "".join([*pieces, text[copied:]])
+
+
+def cut_at(pattern: re.Pattern[str], lines: list[Line]) -> list[list[Line]]:
+    """In turn, the lines between two matches and the lines of a match. Code holds none."""
+    text = "\n".join(line.text for line in lines)
+    mask = "\n".join(masked(line.prose).ljust(len(line.text), CODE) for line in lines)
+    edges = [edge for found in pattern.finditer(mask) for edge in found.span()]
+    runs, first = [], 0
+    for start, end in pairwise([0, *edges, len(text)]):
+        pieces = text[start:end].split("\n")
+        runs.append([lines[at]._replace(text=piece) for at, piece in enumerate(pieces, first)])
+        first += len(pieces) - 1
+    return runs
 
 
 def excerpt(text: str) -> str:

@@ -5,7 +5,7 @@ from html import unescape
 from urllib.parse import unquote
 
 from flashnn.cards.note import trim
-from flashnn.formats.pages.lines import HEADING, RULE, Line, joined, replace_in_prose
+from flashnn.formats.pages.lines import HEADING, RULE, Line, excerpt, joined, replace_in_prose
 from flashnn.formats.source import Source
 from flashnn.system.text import plural
 lazy from flashnn.formats.html import to_markdown
@@ -53,6 +53,10 @@ def is_navigation(line: Line) -> bool:
     if "#" not in line.prose or _ELSEWHERE.search(line.prose):
         return False
     return bool(_WAY_AROUND.match(line.prose) or _HTML_WAY_AROUND.match(line.prose))
+
+
+def report(source: Source, line: Line, reason: str) -> None:
+    source.skip(line.number, f"{excerpt(line.text)}: {reason}")
 
 
 def report_text_outside_cards(source: Source, lines: list[Line]) -> None:

@@ -62,11 +62,8 @@ def note_of(question: str, answer: str) -> Note:
         return Note(question, _with_whole_options(answer))
     if choice := _lettered_choice(question, answer):
         return choice
-    if (
-        (code := _CODE_FIRST.match(answer))
-        and _ABOUT_CODE.search(question)
-        and code[2] not in question
-    ):
+    code = _CODE_FIRST.match(answer)
+    if code and _ABOUT_CODE.search(question) and code[2] not in question:
         question, answer = paragraphs(question, code[1]), code[3]
     if "{{c" in question or (not answer and "{{" in question):
         return Note(question, answer)

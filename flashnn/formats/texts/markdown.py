@@ -19,6 +19,7 @@ from flashnn.formats.pages.lines import (
 from flashnn.formats.pages.markup import (
     is_divider,
     is_navigation,
+    report,
     report_text_outside_cards,
     tidied,
 )
@@ -39,7 +40,6 @@ from flashnn.formats.texts.prose import Kind, entries_of
 
 NO_ANSWERS = "it has questions but no answers"
 
-_OUR_SIGNS = re.compile(r"\?\s*$|<!-- *(?:demo|accept|tags|reverse|order|match|literal)\b")
 _GAP = re.compile(r"\{\{[^\s{}][^{}]*+\}\}")
 _MAX_TAG_WORDS = 8
 _LISTED = "the questions listed under it have no answers"
@@ -62,7 +62,7 @@ def read(file: SourceFile, options: Options) -> Source:
     parts = outline(lines)
     report_text_outside_cards(source, lines[: parts[0].mark.at] if parts else lines)
     if footer := _cut_footer(parts):
-        source.skip(footer[0].number, f"{excerpt(footer[0].text)}: it is the page's footer")
+        report(source, footer[0], "it is the page's footer")
     is_plain = is_plain_text(file)
     for part in parts:
         line = lines[part.mark.at].number
@@ -118,7 +118,7 @@ def _is_ours(front_matter: str, lines: list[Line], parts: list[Part]) -> bool:
 
 
 def _is_our_sign(line: Line) -> bool:
-    return bool(_OUR_SIGNS.match(line.prose) or _GAP.search(masked(line.prose)))
+    return bool(line.prose.rstrip() == "?" or _GAP.search(masked(line.prose)))
 
 
 def _is_answer_label(line: Line) -> bool:
@@ -140,11 +140,8 @@ def _note(part: Part, *, is_title: bool, is_plain: bool) -> Note | None:
     if _lists_questions(part) and not is_about_the_page(mark):
         raise CardError(_LISTED)
     if not part.is_card:
-        text = tidied(lines)
-        is_expected = is_title or is_about_the_page(mark)
-        if text and not (
-            is_expected and all(e.kind is not Kind.QUESTION for e in entries_of(lines))
-        ):
+        is_asked = any(entry.kind is Kind.QUESTION for entry in entries_of(lines))
+        if tidied(lines) and (is_asked or not (is_title or is_about_the_page(mark))):
             raise CardError("it is a title, and the text under it answers no question")
         return None
     more, answer = _sides(lines, is_inside=mark.level == SUMMARY)

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import cycle, takewhile
 
-from flashnn.formats.pages.lines import BULLET, HEADING, Line, masked, replace_in_prose
+from flashnn.formats.pages.lines import BULLET, HEADING, Line, cut_at, replace_in_prose
 from flashnn.formats.pages.markup import is_divider, is_navigation
 from flashnn.formats.pages.questions import asks, ends_asking, is_worded_as_question, unnumbered
 from flashnn.formats.texts.answers import ANSWER_LABEL, TASK
@@ -48,23 +49,15 @@ class Mark:
 
 def with_details_apart(lines: list[Line]) -> list[Line]:
     """Each `<details>` with its summary, and each `</details>`, on a line of its own."""
-    text = "\n".join(line.prose for line in lines)
-    if not CLOSES.search(text):
+    if not any(CLOSES.search(line.prose) for line in lines):
         return lines
-    mask = "\n".join(masked(line.prose) for line in lines)
-    pieces, copied, index = [], 0, 0
-    for tag in [*_DETAILS.finditer(mask), None]:
-        parts = text[copied : tag.start() if tag else None].split("\n")
-        for offset, part in enumerate(parts):
-            line = lines[index + offset]
-            if line.fenced or part.strip() or 0 < offset < len(parts) - 1:
-                pieces.append(line if line.fenced else line._replace(text=part))
-        index += len(parts) - 1
-        if tag:
-            whole, copied = text[tag.start() : tag.end()], tag.end()
-            pieces.append(lines[index]._replace(text=whole))
-            index += whole.count("\n")
-    return pieces
+    apart = []
+    for is_tag, run in zip(cycle((False, True)), cut_at(_DETAILS, lines)):
+        if is_tag:
+            apart.append(run[0]._replace(text="\n".join(line.text for line in run)))
+        else:
+            apart += [x for at, x in enumerate(run) if not x.is_empty or 0 < at < len(run) - 1]
+    return apart
 
 
 def summary_of(line: Line) -> str | None:
@@ -112,9 +105,8 @@ def _unbolded(text: str) -> str:
 
 def _title(lines: list[Line], at: int) -> Mark | None:
     text = lines[at].prose.rstrip()
-    if not text or (
-        (label := ANSWER_LABEL.match(text)) and (label.end() == len(text) or text[0] != "#")
-    ):
+    label = ANSWER_LABEL.match(text)
+    if not text or (label and (label.end() == len(text) or text[0] != "#")):
         return None
     if heading := HEADING.match(text):
         return _mark(at, len(heading[1]), text[heading.end() :])
@@ -124,11 +116,7 @@ def _title(lines: list[Line], at: int) -> Mark | None:
         return _mark(at, int(html[1]), html[2])
     underline = _UNDERLINE.fullmatch(lines[at + 1].prose) if at + 1 < len(lines) else None
     stands_alone = not at or lines[at - 1].is_empty
-    if (
-        underline
-        and stands_alone
-        and ("=" in underline[1] or len(underline[1]) > 3 or ends_asking(text))
-    ):
+    if underline and stands_alone and (underline[1] != "---" or ends_asking(text)):
         return _mark(at, 1 if "=" in underline[1] else 2, text)
     return None if text.startswith(("  ", "\t")) else _bold_or_labelled(at, text.strip())
 
@@ -153,11 +141,7 @@ def _claim_paragraph(
     marks: list[Mark], lines: list[Line], start: int, end: int, *, surely: bool
 ) -> None:
     """Finds the question of the hidden answer or the options at `end`, if it has no mark yet."""
-    since = []
-    for mark in reversed(marks):
-        if mark.at < start:
-            break
-        since.append(mark)
+    since = list(takewhile(lambda mark: mark.at >= start, reversed(marks)))
     if any(mark.asks for mark in since):
         return
     first = since[0].at + 1 if since else start

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from flashnn.cards.card import cards_of, plain_note
 from flashnn.cards.note import CardError, Note
@@ -12,21 +12,22 @@ from flashnn.formats.pages.lines import (
     RULE,
     SAMPLE,
     Line,
-    excerpt,
     joined,
     masked,
     replace_in_prose,
     split_lines,
 )
 from flashnn.formats.pages.markup import (
+    report,
     report_text_outside_cards,
     without_comments,
     without_wiki_links,
 )
 from flashnn.formats.pages.questions import asks
 from flashnn.formats.source import Claim, Draft, Options, Source, SourceFile
-from flashnn.formats.texts import schedules, vault
+from flashnn.formats.texts import vault
 from flashnn.formats.texts.cloze import spans_of, with_gaps
+from flashnn.formats.texts.schedules import COMMENT, schedules_in
 
 _DECK_TAG = re.compile(r"(?<!\S)#flashcards?(?:/([^\s#,]*+)|(?![\w-]))", re.IGNORECASE)
 _DECK_IN_FRONT_MATTER = re.compile(r"(?<![\w/])flashcards(?:/([^\s,\]\"']++)|(?![\w-]))")
@@ -81,11 +82,8 @@ def claim(file: SourceFile) -> Claim:
     if len(lines) > len(written) and marked >= asking and "topic:" not in front_matter:
         return Claim.LIKELY
     is_ours = any(asks(heading[3:]) for heading in headings) or "{{" in prose or marked < 1
-    if (
-        count
-        and 3 * count >= len(blocks)
-        and not (headings and is_ours and count <= len(headings) * 2)
-    ):
+    is_our_deck = headings and is_ours and count <= len(headings) * 2
+    if count and 3 * count >= len(blocks) and not is_our_deck:
         return Claim.MAYBE if re.search(r"^[QC]:", prose, re.MULTILINE) else Claim.LIKELY
     if (is_tagged or _OF_THE_PLUGIN.search(front_matter + prose)) and not headings:
         return Claim.MAYBE
@@ -101,7 +99,7 @@ def read(file: SourceFile, options: Options) -> Source:
     for block in blocks:
         if block.is_field:
             reason = "it looks like a Dataview field; a space before its '::' makes it a card"
-            source.skip(block.lines[0].number, f"{excerpt(block.lines[0].text)}: {reason}")
+            report(source, block.lines[0], reason)
         elif note := _note(block, separator):
             draft = drafts.setdefault(block.topic, Draft(block.topic))
             tags = tuple(tag for line in block.lines for tag in line.tags)
@@ -137,20 +135,13 @@ def _blocks(lines: list[Line], topic: str, separator: str) -> tuple[list[_Block]
 
     def scan(lines: list[Line]) -> list[_Block]:
         blocks = _Scanner(lines, topic, separator).blocks
-        _mark_fields(blocks)
+        fields = vault.fields_among([block.lines[0] for block in blocks if block.is_inline])
+        for block in blocks:  # what was studied is a card
+            block.is_field = block.lines[0] in fields and not block.schedule
         return blocks
 
     lines, comments = vault.uncommented(lines, lambda inner: any(map(_is_card, scan(inner))))
     return scan(lines), comments
-
-
-def _mark_fields(blocks: list[_Block]) -> None:
-    alike = [b for b in blocks if b.is_inline and vault.looks_like_field(b.lines[0])]
-    for _, group in groupby(enumerate(alike), key=lambda x: x[1].lines[0].number - x[0]):
-        run = [block for _, block in group]
-        if vault.are_fields([block.lines[0] for block in run]):
-            for block in run:
-                block.is_field = not block.schedule  # what was studied is a card
 
 
 class _Scanner:
@@ -160,15 +151,14 @@ class _Scanner:
         self.open: _Block | None = None
         self.has_end_markers = any(line.prose.strip() == _END_MARKER for line in lines)
         for line, following in pairwise([*lines, vault.GAP]):
-            comment = schedules.COMMENT.search(masked(line.prose))
+            comment = COMMENT.search(masked(line.prose))
             if comment:
                 line = line._replace(text=line.text[: comment.start()] + line.text[comment.end() :])
             if not ((comment or "[!sr" in line.prose) and _CALLOUT.fullmatch(line.prose)):
                 self._take(line, is_question=following.prose.strip() in _SIDES)
             if comment and self.blocks:
-                self.blocks[-1].schedule = self.blocks[-1].schedule or line._replace(
-                    text=comment[1]
-                )
+                last = self.blocks[-1]
+                last.schedule = last.schedule or line._replace(text=comment[1])
                 self.open = None
 
     def _take(self, line: Line, *, is_question: bool) -> None:
@@ -270,13 +260,9 @@ def _front_matter_topic(front_matter: str) -> str | None:
 
 def _add_schedule(source: Source, draft: Draft, comment: Line) -> None:
     try:
-        cards = cards_of(draft.notes[-1])
+        siblings = [card.gap or n for n, card in enumerate(cards_of(draft.notes[-1]), 1)]
+        draft.schedules += list(schedules_in(comment.text, len(draft.notes) - 1, siblings))
     except CardError:
         return  # the import reports the note
-    siblings = [card.gap or number for number, card in enumerate(cards, 1)]
-    try:
-        draft.schedules += list(
-            schedules.schedules_in(comment.text, len(draft.notes) - 1, siblings)
-        )
     except ValueError:
         source.skip(comment.number, "the schedule cannot be read, so the card starts as new")

@@ -1,10 +1,10 @@
 """What else an Obsidian note holds: callouts, `#card`, `%%` comments and Dataview's fields."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Callable
+from itertools import batched, groupby
 
-from flashnn.formats.pages.lines import Line, masked, replace_in_prose
+from flashnn.formats.pages.lines import Line, cut_at, masked, replace_in_prose
 from flashnn.formats.pages.questions import asks
 
 GAP = Line(0, "", False)
@@ -14,7 +14,8 @@ _REVEALS = ("answer", "solution", "success", "check", "done")
 _CARD_TAG = re.compile(r"(?<![^\s?.])#(?:card(?:[-/](reverse|spaced))?)(?=(?: ++#\S++)*+\s*+$)")
 _LAST_TAGS = re.compile(r"(?: ++#[^\W\d][\w/-]*+)++(?=(?: \^\d{13})?\s*+$)")
 _CURLY = re.compile(r"(?<!\{)\{[^{}\n]++\}(?!\})")
-_AS_A_SIDE = re.compile(r"^%% ?::|:: ?%%\s*+$")  # a card about the sign itself
+_MARK = r"(?!^%% ?::|(?:(?<=::)|(?<=:: ))%% *+$)%%"  # not in a card about the sign itself
+_COMMENT = re.compile(f"{_MARK}.*?{_MARK}", re.DOTALL | re.MULTILINE)
 _FIELD = re.compile(r"\s*+(?:[-*+>] )?[*_]{0,2}(\w[\w -]{0,30}?)(?<! )[*_]{0,2}::(?: .*)?")
 _FIELD_NAMES = re.compile(
     r"(?:alias(?:es)?|area|author|book|category|chapter|class|course|created|date|deadline|deck|down"
@@ -66,11 +67,8 @@ def _from_callout(run: list[Line]) -> list[Line]:
     if not (head := _CALLOUT.match(run[0].text)):
         return []
     body = [Line(x.number, re.sub("^> ?", "", x.text), True) for x in run[1:]]
-    kind, title, divider = (
-        head[1].lower(),
-        run[0]._replace(text=head[3]),
-        Line(run[0].number, "?", False),
-    )
+    kind, title = head[1].lower(), run[0]._replace(text=head[3])
+    divider = Line(title.number, "?", False)
     if kind in _REVEALS and head[2] and not asks(title.text):
         said = [title._replace(fenced=True)] * (not body or len(title.text.split()) > 2)
         return [divider, *said, *body, GAP]  # it answers the paragraph or the callout before it
@@ -85,14 +83,15 @@ def _from_callout(run: list[Line]) -> list[Line]:
     return [GAP, *front, *([divider] if front and body else []), *body, GAP]
 
 
-def are_fields(run: list[Line]) -> bool:
+def fields_among(lines: list[Line]) -> set[Line]:
     """A field is written just like a card, so only the names in a run of them can tell."""
-    names = [found[1] for line in run if (found := _FIELD.fullmatch(line.text))]
-    return 2 * sum(bool(_FIELD_NAMES.fullmatch(name)) for name in names) >= len(run)
-
-
-def looks_like_field(line: Line) -> bool:
-    return bool(_FIELD.fullmatch(line.text))
+    names = {line: found[1] for line in lines if (found := _FIELD.fullmatch(line.text))}
+    fields: set[Line] = set()
+    for _, adjacent in groupby(enumerate(names), key=lambda x: x[1].number - x[0]):
+        run = [line for _, line in adjacent]
+        if 2 * sum(bool(_FIELD_NAMES.fullmatch(names[line])) for line in run) >= len(run):
+            fields.update(run)
+    return fields
 
 
 def uncommented(
@@ -104,36 +103,21 @@ def uncommented(
     """
     if not any("%%" in line.prose for line in lines):
         return lines, []
-    kept: list[Line] = []
+    kept, *runs = cut_at(_COMMENT, lines)
     hidden: list[Line] = []
-    pieces = list(_pieces(lines))
-    shown = {line.number for comment, line in pieces if not comment and line.text.strip()}
-    marked = {line.number for comment, line in pieces if comment}
-    for comment, group in groupby(pieces, key=lambda piece: piece[0]):
-        run = [line for _, line in group]
-        if not comment:
-            for line in run:
-                if kept and kept[-1].number == line.number and line.number in shown:
-                    kept[-1] = line._replace(text=kept[-1].text + line.text)
-                elif line.number in shown or line.number not in marked:
-                    kept.append(line)
-        elif holds_cards(own := [line for line in run if line.number not in shown]):
-            own[0] = own[0]._replace(text=own[0].text.lstrip())
-            kept += [GAP, *own, GAP]
-            hidden += [line for line in run if line.number in shown]
-        else:
-            hidden += run
+    for comment, (after, *rest) in batched(runs, 2, strict=True):
+        before = kept.pop()
+        comment[0] = comment[0]._replace(text=comment[0].text.removeprefix("%%").lstrip())
+        comment[-1] = comment[-1]._replace(text=comment[-1].text.removesuffix("%%"))
+        shown = {line.number for line in (before, after) if not line.is_empty}
+        own = [line for line in comment if line.number not in shown]
+        if holds_cards(own):
+            kept += [before, GAP, *own, GAP, after]
+            comment = [line for line in comment if line.number in shown]
+        elif before.number != after.number:
+            kept += [before] * (not before.is_empty) + [after] * (not after.is_empty or not rest)
+        elif shown or not rest:
+            kept.append(before._replace(text=before.text + after.text))
+        kept += rest
+        hidden += comment
     return kept, hidden
-
-
-def _pieces(lines: list[Line]) -> Iterator[tuple[int, Line]]:
-    """The lines cut at each `%%`, with the number of the comment that holds the piece, or 0."""
-    texts = ("" if _AS_A_SIDE.search(line.prose) else masked(line.prose) for line in lines)
-    marks = [[found.start() for found in re.finditer("%%", text)] for text in texts]
-    paired, seen = sum(map(len, marks)) // 2 * 2, 0
-    for line, positions in zip(lines, marks, strict=True):
-        start = 0
-        for end in positions[: paired - seen]:
-            yield seen * (seen % 2), line._replace(text=line.text[start:end])
-            start, seen = end + 2, seen + 1
-        yield seen * (seen % 2), line._replace(text=line.text[start:])

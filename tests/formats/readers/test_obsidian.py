@@ -92,6 +92,8 @@ def test_a_note_without_cards_says_why(read):
         ("%%a::b%%\n%% q\n?\nr %%", [("a", "b"), ("q", "r")]),
         ("q\n?\na\n%%\nask Tom,\n\n50% sure\n%%\nb", [("q", "a\nb")]),
         ("a::b %% or\nelse %%\nprose %% x::y ==z== %%", [("a", "b")]),
+        ("a::b %% or\nelse %%c::d", [("a", "b"), ("c", "d")]),
+        ("%%\nq\n?\n```\n%%\n```\n%%", [("q", "```\n%%\n```")]),
         ("a%% x::y %%::b%% z %%c", [("a", "bc")]),
         (
             "`%%time`::times a cell\n`%%bash`::runs",
