@@ -102,15 +102,17 @@ def _by_cards(file: SourceFile, name: str, source: Source, *, is_document: bool)
         return ""
     if 2 * sum(bool(_SPEECH.fullmatch(front)) for front, _ in cards) > len(cards):
         return "a story"
+    is_plain = name == "notes"  # no markup sets its questions off
     unanswered = sum(skip.reason.endswith("has no answer") for skip in source.skipped)
-    if _are_only_questions(cards, unanswered) or (is_document and unanswered >= 2 * len(cards) > 2):
+    is_exam = is_document and unanswered >= 2 * len(cards) > 2
+    if is_exam or _are_only_questions(cards, unanswered if is_plain else 0):
         return "a list of questions with no answers"
     asking = sum(_is_asked(*card) for card in cards)
     if 2 * asking < len(cards) and _has_chapters(file, cards):
         return "a README or an article"
-    if name == "notes" and len(cards) == 1 and _is_stray(cards[0][0], file.text):
+    if is_plain and _are_accidents(cards, file.text):
         return "prose or a list"
-    return "prose or a list" * (3 * asking < len(cards) and _are_passages(cards, is_document))
+    return "prose" * (3 * asking < len(cards) and _are_passages(cards, is_document))
 
 
 def _is_asked(front: str, back: str) -> bool:
@@ -138,18 +140,19 @@ def _has_chapters(file: SourceFile, cards: list[Sides]) -> bool:
     return usual >= max(2, len(titles) / 8)
 
 
-def _is_stray(front: str, text: str) -> bool:
-    """The only card of a text is an accident, unless it is a question at the top."""
-    lines = [line for line in text.split("\n") if line.strip()]
-    if not asks(front):
-        return len(lines) > 2
-    return len(lines) > 5 and not any(asks(unnumbered(line).text) for line in lines[:2])
+def _are_accidents(cards: list[Sides], text: str) -> bool:
+    """Titles over lists of single words, or a lone card that is no question at the top."""
+    lines = [line for line in text[:SAMPLE].split("\n") if line.strip()]
+    if not any(asks(front) for front, _ in cards):
+        is_list = all(re.fullmatch(r"(?:- \S++\n?)++", back) for _, back in cards)
+        return is_list or (len(cards) == 1 and len(lines) > 2)
+    is_buried = not any(asks(unnumbered(line).text) for line in lines[:2])
+    return len(cards) == 1 and is_buried and len(lines) > 5
 
 
 def _are_passages(cards: list[Sides], is_document: bool) -> bool:
-    """Whether they are chapters, sentences that were cut in two, or lists of single words."""
+    """Whether they are chapters, or sentences that were cut in two."""
     has_code = sum("```" in back for _, back in cards) if is_document else 0
     cut = sum(len(front) > 55 and (back[:1].islower() or front.isupper()) for front, back in cards)
-    is_list = all(re.fullmatch(r"(?:- \S++\n?)++", back) for _, back in cards)
     is_long = median(len(back) for _, back in cards) > _MAX_MEANING
-    return is_long or is_list or 2 * max(cut, has_code) > len(cards)
+    return is_long or 2 * max(cut, has_code) > len(cards)

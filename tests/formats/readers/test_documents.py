@@ -58,6 +58,8 @@ def test_our_own_manual_is_refused(run, name):
     [
         ("ssh\t22/tcp\ndns\t53/udp\nftp\t21/tcp\n", "a.txt"),
         ("# Terms\nFor the exam.\n## Epoch\nOne pass.\n## Batch\nSome examples.\n", "a.md"),
+        ("## Colours\n- red\n- blue\n## Metals\n- tin\n- iron\n", "a.md"),
+        ("### Peru?\nLima\n### Chad?\n### Togo?\n### Mali?\nBamako\n", "a.md"),
         ("Capital of Peru?\nLima\nCapital of Chad?\nCapital of Mali?\nBamako\n", "a.txt"),
     ],
 )
