@@ -1,26 +1,33 @@
 """The number formats and the raised characters of a workbook, which calamine does not read."""
 
 import re
+import warnings
 from collections.abc import Iterator
+from io import StringIO
+from itertools import chain
 from pathlib import Path
-from struct import unpack_from
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
 
-lazy import olefile
+lazy import openpyxl
+lazy import xlrd
+lazy from openpyxl.styles.numbers import BUILTIN_FORMATS
+lazy from openpyxl.utils.escape import unescape
 
-from flashnn.formats.tables.number_formats import BUILT_IN
 from flashnn.system.errors import FlashnnError
 
 type Run = tuple[str, str]  # a piece of a text, and "sup", "sub" or nothing
+type Sizes = dict[str, tuple[int, int]]  # of each sheet's values; styles may go on far beyond them
 
 _SCRIPTS = {"superscript": "sup", "subscript": "sub"}
-_ESCAPED = re.compile(r"_x(00[0-9A-Fa-f]{2})_")  # a character that XML would not keep
 _ODS_BLANKS = {"s": " ", "tab": " ", "line-break": "\n"}
-# The kinds of record in an .xls file.
-_SHEET, _FONT, _FORMAT, _STYLE, _END = 0x85, 0x31, 0x41E, 0xE0, 0x0A
-_NUMBERS, _RUN_OF_NUMBERS = (0x06, 0x203, 0x27E), 0xBD
+_HAS_FORMAT = re.compile(rb'numFmtId="[1-9]').search
+# In place of some built-in formats. Excel shows 14 and 22 in the computer's own order of day and
+# month, which the file does not hold; openpyxl has 44 and 47 wrong.
+_BUILT_IN = {14: "yyyy-mm-dd", 22: "yyyy-mm-dd hh:mm", 47: "mm:ss.0"}
+_BUILT_IN |= {41: "#,##0;(#,##0)", 43: "#,##0.00;(#,##0.00)"}  # these four show 0 as a dash
+_BUILT_IN |= {42: "$#,##0;($#,##0)", 44: "$#,##0.00;($#,##0.00)"}
 
 
 class Style(NamedTuple):
@@ -31,73 +38,38 @@ class Style(NamedTuple):
     runs: list[Run]  # the cell's text, if the file holds it or a part of it may be raised
 
 
-def of_xlsx(archive: ZipFile) -> Iterator[Style]:
-    styles = _root(archive, "xl/styles.xml")
-    own = styles.iterfind("{*}numFmts/{*}numFmt")
-    codes = BUILT_IN | {int(x.attrib["numFmtId"]): x.get("formatCode", "") for x in own}
-    fonts = dict(enumerate(map(_script, styles.iterfind("{*}fonts/{*}font"))))
-    looks = {
-        str(at): (codes.get(int(x.get("numFmtId", 0)), ""), fonts.get(int(x.get("fontId", 0)), ""))
-        for at, x in enumerate(styles.iterfind("{*}cellXfs/{*}xf"))
-    }
-    # Searching is many times quicker than parsing, and most workbooks raise nothing.
-    parts = (archive.read(name) for name in archive.namelist() if name.endswith(".xml"))
-    has_scripts = any(b"superscript" in xml or b"subscript" in xml for xml in parts)
-    if not has_scripts and not any(code for code, _ in looks.values()):
+def of_xlsx(archive: ZipFile, path: Path, sizes: Sizes) -> Iterator[Style]:
+    # Searching is many times quicker than parsing, and most workbooks format and raise nothing.
+    parts = {name: archive.read(name) for name in archive.namelist() if name.endswith(".xml")}
+    raising = [name for name, xml in parts.items() if b"superscript" in xml or b"subscript" in xml]
+    if not raising and not _HAS_FORMAT(parts.get("xl/styles.xml", b"")):
         return
-    shared = _root(archive, "xl/sharedStrings.xml") if has_scripts else Element("none")
-    for sheet, row, column, cell in _xlsx_cells(archive):
-        code, script = looks.get(cell.get("s", "0"), ("", ""))
-        is_shared = has_scripts and cell.get("t") == "s"
-        text = shared[int(cell.findtext("{*}v", ""))] if is_shared else cell.find("{*}is")
-        yield Style(sheet, row, column, code, [] if text is None else _xlsx_runs(text, script))
+    # Reading row by row drops the runs of a text that stands in its sheet, as few programs put it.
+    by_row = not any("worksheets/" in name for name in raising)
+    instead = {BUILTIN_FORMATS[number]: code for number, code in _BUILT_IN.items()}
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(file, read_only=by_row, data_only=True, rich_text=True)
+        for sheet, (height, width) in sizes.items():
+            for cell in chain.from_iterable(book[sheet].iter_rows(max_row=height, max_col=width)):
+                if cell.value is not None:
+                    code = instead.get(cell.number_format, cell.number_format)
+                    runs = _xlsx_runs(cell) if raising and cell.data_type == "s" else []
+                    yield Style(sheet, cell.row - 1, cell.column - 1, code, runs)
 
 
-def column_number(letters: str) -> int:
-    return sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-
-
-def _root(archive: ZipFile, name: str) -> Element:
-    return fromstring(archive.read(name) if name in archive.namelist() else "<none/>")
-
-
-def _script(font: Element) -> str:
-    position = font.find("{*}vertAlign")
-    return "" if position is None else _SCRIPTS.get(position.get("val", ""), "")
-
-
-def _xlsx_runs(text: Element, of_cell: str) -> list[Run]:
+def _xlsx_runs(cell: Any) -> list[Run]:
+    """A run is a bare string if it has the cell's font."""
     return [
-        (
-            _ESCAPED.sub(lambda found: chr(int(found[1], 16)), run.findtext("{*}t", "")),
-            of_cell if (font := run.find("{*}rPr")) is None else _script(font),
-        )
-        for run in text.findall("{*}r") or [text]
+        (unescape(str(run)), _SCRIPTS.get(getattr(run, "font", cell.font).vertAlign, ""))
+        for run in ([cell.value] if isinstance(cell.value, str) else cell.value)
     ]
 
 
-def _xlsx_cells(archive: ZipFile) -> Iterator[tuple[str, int, int, Element]]:
-    """A row or a cell that does not say where it is follows the one before."""
-    targets = {
-        x.get("Id"): x.attrib["Target"] for x in _root(archive, "xl/_rels/workbook.xml.rels")
-    }
-    for sheet in _root(archive, "xl/workbook.xml").iterfind("{*}sheets/{*}sheet"):
-        part, row = targets[_attribute(sheet, "id")].removeprefix("/").removeprefix("xl/"), -1
-        with archive.open(f"xl/{part}") as data:
-            for cells in (x for _, x in iterparse(data) if x.tag.endswith("}row")):
-                row, column = int(cells.get("r", row + 2)) - 1, -1
-                for cell in cells:
-                    letters = cell.get("r", "").rstrip("0123456789")
-                    column = column_number(letters) - 1 if letters else column + 1
-                    yield sheet.get("name", ""), row, column, cell
-                cells.clear()  # so that a long sheet is never held whole
-
-
-def of_ods(archive: ZipFile, sizes: dict[str, tuple[int, int]]) -> Iterator[Style]:
-    """An empty cell may be repeated to the end of the sheet, so `sizes` says where to stop."""
+def of_ods(archive: ZipFile, sizes: Sizes) -> Iterator[Style]:
     scripts: dict[tuple[str, str], str] = {}  # by a style's family and name
-    for style in _root(archive, "styles.xml").iterfind("{*}styles/{*}style"):
-        _add_script(scripts, style)
+    if "styles.xml" in archive.namelist():
+        for style in fromstring(archive.read("styles.xml")).iterfind("{*}styles/{*}style"):
+            _add_script(scripts, style)
     sheet, row = "", 0
     with archive.open("content.xml") as data:
         for event, element in iterparse(data, ("start", "end")):
@@ -147,37 +119,15 @@ def _ods_lines(cell: Element, scripts: dict[tuple[str, str], str]) -> list[Run]:
 
 
 def of_xls(path: Path) -> Iterator[Style]:
-    with olefile.OleFileIO(str(path)) as file:
-        book = file.openstream("Workbook").read()
-    codes, styles, sheets = dict(BUILT_IN), [], {}
-    for kind, data in _records(book, 0):
-        if kind == _FONT and data[8]:
-            raise FlashnnError(
-                f"{path} has raised or lowered characters, which cannot be read from an .xls file:"
-                " 10³ would become 103. Save it as .xlsx."
-            )
-        if kind == _FORMAT:
-            codes[unpack_from("<H", data)[0]] = _xls_text(data[4:])
-        elif kind == _STYLE:
-            styles.append(unpack_from("<H", data, 2)[0])
-        elif kind == _SHEET:
-            sheets[_xls_text(data[7:])] = unpack_from("<I", data)[0]
-    for sheet, start in sheets.items():
-        for kind, data in _records(book, start):
-            if kind in _NUMBERS or kind == _RUN_OF_NUMBERS:
-                row, first = unpack_from("<HH", data)
-                for column, at in enumerate(
-                    [4] if kind in _NUMBERS else range(4, len(data) - 2, 6)
-                ):
-                    code = codes.get(styles[unpack_from("<H", data, at)[0]], "")
-                    yield Style(sheet, row, first + column, code, [])
-
-
-def _records(book: bytes, at: int) -> Iterator[tuple[int, bytes]]:
-    while (header := unpack_from("<HH", book, at))[0] != _END:
-        at += 4 + header[1]
-        yield header[0], book[at - header[1] : at]
-
-
-def _xls_text(data: bytes) -> str:
-    return data[1:].decode("utf-16-le" if data[0] & 1 else "latin-1")
+    book = xlrd.open_workbook(str(path), StringIO(), formatting_info=True, ragged_rows=True)
+    if any(font.escapement for font in book.font_list):
+        raise FlashnnError(
+            f"{path} has raised or lowered characters, which cannot be read from an .xls file:"
+            " 10³ would become 103. Save it as .xlsx."
+        )
+    codes = {key: found.format_str or "" for key, found in book.format_map.items()} | _BUILT_IN
+    for sheet in book.sheets():
+        for row in range(sheet.nrows):
+            for column in range(sheet.row_len(row)):
+                code = codes[book.xf_list[sheet.cell_xf_index(row, column)].format_key]
+                yield Style(sheet.name, row, column, code, [])

@@ -6,16 +6,6 @@ from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 from fractions import Fraction
 
-# The formats that a workbook names only by number. Excel shows 14 and 22 in the computer's own
-# order of day and month, which the file does not hold.
-BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%", 11: "0.00E+00"}
-BUILT_IN |= {5: "$#,##0;($#,##0)", 7: "$#,##0.00;($#,##0.00)", 12: "# ?/?", 13: "# ??/??"}
-BUILT_IN |= {14: "yyyy-mm-dd", 15: "d-mmm-yy", 16: "d-mmm", 17: "mmm-yy", 18: "h:mm AM/PM"}
-BUILT_IN |= {19: "h:mm:ss AM/PM", 20: "h:mm", 21: "h:mm:ss", 22: "yyyy-mm-dd hh:mm", 45: "mm:ss"}
-BUILT_IN |= {37: "#,##0;(#,##0)", 39: "#,##0.00;(#,##0.00)", 46: "[h]:mm:ss", 48: "0.0E+0"}
-_ALIKE = {6: 5, 8: 7, 38: 37, 40: 39, 41: 37, 42: 5, 43: 39, 44: 7}  # but for colour or alignment
-BUILT_IN |= {number: BUILT_IN[other] for number, other in _ALIKE.items()}
-
 _WORDS = r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^]-]*)[^]]*\]|[_*].'
 _COLOUR = r"\[[a-z]{3}\w*\]"
 _SECTION = re.compile(r'(?:^|;)((?:"[^"]*"|\\.|[^;])*)')

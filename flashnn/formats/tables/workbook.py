@@ -1,13 +1,10 @@
 """Reads a spreadsheet: a deck for each sheet of cards."""
 
 import re
-import struct
-import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-lazy from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+lazy from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from flashnn.formats.escaping import escape_plain
 from flashnn.formats.source import Claim, Options, Source, SourceFile
@@ -26,8 +23,6 @@ MAX_CELLS = 20_000_000  # in the rectangle that a sheet's cells span
 
 _SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
-_BROKEN_PART = (SyntaxError, LookupError, ValueError, OSError, struct.error)
 _ABOUT_THE_BOOK = re.compile(
     r"index|(?:table of )?contents|toc|read ?me|about|instructions|cover|info|settings", re.I
 )
@@ -89,7 +84,9 @@ def _sheets(file: SourceFile) -> tuple[dict[str, _Sheet], list[str]]:
         for name, row, column, code, runs in _styles(file, values):
             if row < len(rows := values.get(name, [])) and column < len(rows[row]):
                 sheets[name].shown[row][column] = _shown(rows[row][column], code, runs)
-    except (CalamineError, *_BROKEN_ZIP, *_BROKEN_PART) as error:
+    except FlashnnError:
+        raise
+    except Exception as error:  # each library has many errors of its own for a damaged file
         raise FlashnnError(
             f"{file.path} cannot be read as a workbook ({error})."
             " Save it again as .xlsx, with no password."
@@ -101,10 +98,12 @@ def _styles(file: SourceFile, values: dict[str, list[list[Any]]]) -> Iterator[ce
     if not file.head.startswith(_ZIP):
         yield from cell_styles.of_xls(file.path)
         return
+    sizes = {name: (len(rows), len(rows[0])) for name, rows in values.items()}
     with ZipInput(file.path) as archive:
-        sizes = {name: (len(rows), len(rows[0])) for name, rows in values.items()}
-        is_xlsx = "xl/workbook.xml" in archive.namelist()
-        yield from cell_styles.of_xlsx(archive) if is_xlsx else cell_styles.of_ods(archive, sizes)
+        if "xl/workbook.xml" in archive.namelist():
+            yield from cell_styles.of_xlsx(archive, file.path, sizes)
+        else:
+            yield from cell_styles.of_ods(archive, sizes)
 
 
 def _shown(value: object, number_format: str, runs: list[cell_styles.Run]) -> str:
@@ -142,12 +141,16 @@ def _check_archive(file: SourceFile) -> None:
         # The library holds a sheet as one rectangle, and ends the program if that does not fit.
         for name in archive.namelist():
             found = _CELL_NAME.findall(archive.read(name)) if "worksheets/" in name else []
-            width = max(map(cell_styles.column_number, {x.decode() for x, _ in found}), default=0)
+            width = max(map(_column_number, {letters for letters, _ in found}), default=0)
             if found and width * max(int(row) for _, row in found) > MAX_CELLS:
                 raise FlashnnError(
                     f"{file.path} has a sheet that spans more than {MAX_CELLS:,} cells."
                     " Delete the rows and columns beyond the cards."
                 )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
 
 
 def _why_not_cards(name: str, rows: list[Row], names: set[str]) -> str:

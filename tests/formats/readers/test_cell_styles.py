@@ -37,6 +37,7 @@ SHOWN = [
     (JUNE_12, "[$-409]dddd, mmm d", "Monday, Jun 12"),
     (JUNE_12 + 0.5625, "m/d/yy hh:mm:ss", "6/12/17 13:30:00"),
     (1e300, "0.00", "1e+300"),
+    (1234.5, "#,##0.00 €", "1,234.50 €"),
 ]
 
 
@@ -78,6 +79,12 @@ def test_a_card_says_what_its_cell_shows(read, write):
 
 def test_a_date_whose_order_depends_on_the_computer_is_unambiguous(read):
     assert answers(read(xlsx(column_of([(JUNE_12, 14)])), "a.xlsx")) == ["2017-06-12"]
+
+
+@pytest.mark.parametrize("number", [7, 8, 44])
+def test_a_built_in_currency_keeps_its_sign(read, number):
+    found = read(xlsx(column_of([(1234.5, number), (0, number)])), "a.xlsx")
+    assert answers(found) == ["$1,234.50", "$0.00"]
 
 
 def test_dates_counted_from_1904(read):
