@@ -47,10 +47,17 @@ def test_a_drawn_formula_comes_back_once(html, around):
         ('<script type="math/tex; mode=display">a<b & c</script>', "$$a<b & c$$"),
         (f'<div class="katex-text">{KATEX} or {KATEX}</div>', "$x^{2}$ or $x^{2}$"),
         (ANNOTATED.format("a&lt;b"), "$a<b$"),
-        ("<math><mi>&alpha;</mi><mo>&lt;</mo><mn>1</mn></math>", "$α<1$"),
-        ("<math><mfenced><mi>a</mi><mi>b</mi></mfenced></math>", "$(a,b)$"),
+        ("<math><mi>&alpha;</mi><mo>&lt;</mo><mn>1</mn></math>", r"$\alpha<1$"),
+        ("<math><mfenced><mi>a</mi><mi>b</mi></mfenced></math>", r"$\left(a,b\right)$"),
         ("<math><menclose><mi>x</mi></menclose></math>", "`{}`"),
         ("<math><mfrac><mi>x</mi></mfrac></math>", "`{}`"),
+        ("<math><mrow>x</mrow></math>", "`{}`"),
+        ("<math><mn>5</mn><mo>$</mo></math>", r"\(5\$\)"),
+        (
+            '<math><mtable columnalign="right left"><mtr><mtd><mi>a</mi></mtd></mtr></mtable>'
+            "</math>",
+            r"$\begin{aligned} a \end{aligned}$",
+        ),
         ("What does <math> do?", "{}"),
     ],
 )
@@ -75,6 +82,7 @@ def test_a_gap_in_a_drawn_formula_is_not_lost():
         r"\sin\theta + \max_a Q",
         r"\vec{v} + \overline{AB} + \underbrace{a+b}_{n}",
         r"a \overset{n}{=} b",
+        r"Q(s', a') + |x| + \overbrace{a+b}^{n}",
         r"\{x \in \mathbb{R}\} \text{ if so}",
     ],
 )
