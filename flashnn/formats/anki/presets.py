@@ -66,7 +66,8 @@ def _from_message(preset: dict[int, Any]) -> dict[str, Any]:
 
     found = {name: preset.get(field, 0) for name, (*_, field) in _WHOLE_NUMBERS.items()}
     found |= {name: _steps(floats(field)) for name, (_, field) in _STEPS.items()}
-    return found | {"desired_retention": _share(sum(floats(_RETENTION)))}
+    (retention,) = struct.unpack("<f", struct.pack("<I", preset.get(_RETENTION, 0)))
+    return found | {"desired_retention": _share(retention)}
 
 
 def _share(single_precision: float) -> float | None:

@@ -1,23 +1,19 @@
 """The little of Protocol Buffers that Anki's packages need: a message's fields by number."""
 
-from collections.abc import Iterator
+from typing import Any
+
+lazy from google.protobuf.empty_pb2 import Empty
+lazy from google.protobuf.message import DecodeError
+lazy from google.protobuf.unknown_fields import UnknownFieldSet
 
 
-def fields(message: bytes) -> Iterator[tuple[int, int | bytes]]:
-    """Raises ValueError or IndexError if the message is damaged."""
-    at = 0
-    while at < len(message):
-        key, at = _varint(message, at)
-        number, wire_type = key >> 3, key & 7
-        if wire_type == 0:
-            value, at = _varint(message, at)
-            yield number, value
-            continue
-        size, at = _varint(message, at) if wire_type == 2 else ({1: 8, 5: 4}.get(wire_type, -1), at)
-        if not 0 <= size <= len(message) - at:
-            raise ValueError("a protobuf field runs past its message")
-        yield number, message[at : at + size]
-        at += size
+def fields(message: bytes) -> list[tuple[int, Any]]:
+    """A float comes as the integer with the same bits. Raises ValueError if it is damaged."""
+    try:
+        found: Any = UnknownFieldSet(Empty.FromString(message))
+    except DecodeError as error:
+        raise ValueError(error) from None
+    return [(field.field_number, field.data) for field in found]
 
 
 def text_field(message: bytes, number: int) -> str:
@@ -38,13 +34,3 @@ def field(number: int, value: int | bytes) -> bytes:
 
 def _encoded(value: int) -> bytes:
     return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + _encoded(value >> 7)
-
-
-def _varint(message: bytes, at: int) -> tuple[int, int]:
-    value = 0
-    for shift in range(0, 70, 7):
-        byte, at = message[at], at + 1
-        value |= (byte & 0x7F) << shift
-        if byte < 0x80:
-            return value, at
-    raise ValueError("a protobuf number never ends")
