@@ -27,7 +27,7 @@ from flashnn.formats.html_tags import parsed, without_tags
 
 EMPTY = "the card is empty in Anki too"
 MAX_TYPED = 100  # characters of an answer that is worth typing in a quiz
-_FOLDED = "details:not([open]) { display: none !important }"
+FOLDED = "details:not([open]) { display: none !important }"
 _STYLE = re.compile(r"<style\b[^<>]*>([^<]*)", re.IGNORECASE)
 _PASSAGE = re.compile(r"(?<=\[latex\])(?:(?!\[/?latex\]).)++", re.DOTALL)
 # If a front would ask nothing, it shows what is spoken or has gaps, or else all that is hidden.
@@ -54,12 +54,12 @@ class CardType:
         self.front = parse_template(definitions(template.front)[1], note_type.fields)
         self.back = parse_template(definitions(template.back)[1], note_type.fields)
         number = next((n + 1 for n, own in note_type.templates.items() if own is template), 1)
-        css = "".join([_FOLDED, note_type.css, *_STYLE.findall(template.front)])
+        css = "".join([FOLDED, note_type.css, *_STYLE.findall(template.front)])
         self._css = re.sub(rf"\.card{number}\b", ".card", css)
         self.has_overlay = _has_overlay(template.front, self._css)
         if self.has_overlay and "<script" in template.front:  # it waits for the mask to load
             self._css = self._css.replace("visibility", "")
-        self._sheet_hides = can_hide(self._css.removeprefix(_FOLDED))
+        self._sheet_hides = can_hide(self._css.removeprefix(FOLDED))
         parts = everything_in(self.front) + everything_in(self.back)
         used = (part.field for part in parts if not isinstance(part, str))
         self.uses_special_fields = any((field or 0) >= len(note_type.fields) for field in used)
@@ -88,7 +88,7 @@ class CardType:
         if self._two_fields:
             front, back = fields[self._two_fields[0]], fields[self._two_fields[1]]
             may_hide = self._sheet_hides and "<" in front
-            if not (may_hide or self._macros or _is_tricky(front + back)):
+            if not (may_hide or self._macros or is_tricky(front + back)):
                 if not (question := to_markdown(front)):
                     raise CardError(EMPTY)
                 return question, to_markdown(back) or question, ()
@@ -170,7 +170,7 @@ class CardType:
 
     def _asked(self, html: str, parts: Shown) -> tuple[str, list[str]]:
         """The front as it is before any click, and what clicks and scripts could reveal."""
-        if not self._sheet_hides and not _is_tricky(html):
+        if not self._sheet_hides and not is_tricky(html):
             return to_markdown(html), []
         for spared in _SPARED:
             question, hidden = seen_and_hidden(html, self._css, spared)
@@ -181,14 +181,14 @@ class CardType:
 
 
 def _answered(html: str) -> tuple[str, list[str]]:
-    return seen_and_hidden(html, "") if _is_tricky(html) else (to_markdown(html), [])
+    return seen_and_hidden(html, "") if is_tricky(html) else (to_markdown(html), [])
 
 
 def _defines(text: str) -> bool:
     return "\\" in text and ("command" in text or "def" in text or "\\Declare" in text)
 
 
-def _is_tricky(html: str) -> bool:
+def is_tricky(html: str) -> bool:
     """Whether it may hide something or define a macro. Most fields do neither."""
     if "\\" in html and _defines(html):
         return True

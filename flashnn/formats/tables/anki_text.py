@@ -13,7 +13,8 @@ from flashnn.formats.tables.headers import Role, named_header, role_of
 from flashnn.formats.tables.records import Row, split_records, unfenced
 from flashnn.formats.tables.table import add_to_topics
 from flashnn.system.errors import FlashnnError
-lazy from flashnn.formats.html import to_markdown
+lazy from flashnn.formats.anki.sides import FOLDED, is_tricky
+lazy from flashnn.formats.html import seen_and_hidden, to_markdown
 
 _ABOUT = ("guid", "notetype", "deck", "tags")
 _SETTING = re.compile(
@@ -56,9 +57,10 @@ def read(file: SourceFile, options: Options) -> Source:
         elif row and row[0].startswith("#") and not any(row[1:]) and "{{" not in row[0]:
             source.skip(line, "it is a comment")
         elif "".join(row).strip():
-            notes.append(layout.note(row, convert))
-            topics.append(layout.about(row, "deck"))
-            places.append(line)
+            for note in layout.notes(row, convert):
+                notes.append(cells.settled(note, gaps_in_code=True))
+                topics.append(layout.about(row, "deck"))
+                places.append(line)
     add_to_topics(source, notes, places, topics)
     return source
 
@@ -91,15 +93,36 @@ class _Layout:
     def about(self, row: Row, key: str) -> str:
         return _cell(row, self.at.get(key)) or self.given[key]
 
-    def note(self, row: Row, convert: cells.Convert) -> Note:
-        front, *others = (convert(_cell(row, at)) for at in self.fields)
+    def notes(self, row: Row, convert: cells.Convert) -> list[Note]:
+        """What a front hides moves to the back, so then each direction needs a note of its own."""
+        first, *others = (_cell(row, at) for at in self.fields)
         kind = self.about(row, "notetype").casefold()
-        reverse = "reversed" in kind and "{{c" not in front
+        reverse = "reversed" in kind and "{{c" not in first
         if "optional reversed" in kind:
-            reverse, others = reverse and any(others[1:2]), others[:1] + others[2:]
+            reverse, others = reverse and any(map(convert, others[1:2])), others[:1] + others[2:]
         tags = _tags(f"{self.given['tags']} {_cell(row, self.at.get('tags'))}")
-        note = Note(front, paragraphs(*others), tags=tags, reverse=reverse)
-        return cells.settled(note, gaps_in_code=True)
+        (front, hidden), back = _as_front([first], convert), paragraphs(*map(convert, others))
+        forward = Note(front, paragraphs(back, *hidden), tags=tags)
+        if not reverse:
+            return [forward]
+        other_front, other_hidden = _as_front(others, convert)
+        if not (hidden or other_hidden):
+            return [forward._replace(reverse=True)]
+        return [forward, Note(other_front, paragraphs(convert(first), *other_hidden), tags=tags)]
+
+
+def _as_front(fields: list[str], convert: cells.Convert) -> tuple[str, list[str]]:
+    """What they show, and each piece that they hide. A gap is never hidden, nor is everything."""
+    shown, hidden = [], []
+    for field in fields:
+        is_html = convert is to_markdown or (
+            convert is not escape_plain and cells.shows_html(field)
+        )
+        may_hide = is_html and is_tricky(field)
+        seen, pieces = seen_and_hidden(field, FOLDED, r"\{\{c") if may_hide else ("", [])
+        shown.append(seen or convert(field))
+        hidden += pieces if seen else []
+    return paragraphs(*shown), hidden
 
 
 def _tags(text: str) -> tuple[str, ...]:

@@ -33,6 +33,31 @@ def test_the_stock_note_types_say_what_is_reversed(read):
     assert found.fronts == ["a", "b", "c", "d", "e"]
 
 
+@pytest.mark.parametrize("html", ["#html:true\n", ""])
+@pytest.mark.parametrize(
+    ("front", "pair"),
+    [
+        ("dog<span hidden>Hund</span>", ("dog", "noun\n\nHund")),
+        ("<div>dog</div><div style='display: none'>Hund</div>", ("dog", "noun\n\nHund")),
+        ("<div>dog</div><details><p>Hund</p></details>", ("dog", "noun\n\nHund")),
+        ("<span hidden>dog</span>", ("dog", "noun")),
+        ("a <span hidden>{{c1::dog}}</span>", ("a {{c1::dog}}", "noun")),
+    ],
+)
+def test_what_a_front_hides_moves_to_the_back(read, html, front, pair):
+    assert read(f"#separator:tab\n{html}{front}\tnoun\n").pairs == [pair]
+
+
+def test_a_reversed_note_hides_on_both_of_its_fronts(read):
+    row = "Basic (and reversed card)\tdog\tHund <span hidden>barks</span>"
+    found = read(f"#separator:tab\n#html:true\n#notetype column:1\n{row}\n")
+    assert found.pairs == [("dog", "Hund barks"), ("Hund", "dog\n\nbarks")]
+
+
+def test_without_html_nothing_is_hidden(read):
+    assert "Hund" in read("#separator:tab\n#html:false\na<p hidden>Hund</p>\tb\n").fronts[0]
+
+
 def test_settings_for_the_whole_file_and_named_columns(read):
     found = read(
         "#separator:semicolon\n#html:false\n#deck:A::B\n#tags:all\n#columns:Back;Front;Tags\n"
