@@ -15,6 +15,7 @@ lazy from flashnn.store.backups.catalog import Reason, free_path, list_backups, 
 lazy from flashnn.store.backups.making import back_up
 lazy from flashnn.store.backups.pool import gone_from_pool
 lazy from flashnn.store.connecting import connect
+lazy from flashnn.store.database import peeking
 lazy from flashnn.store.last_import import LastImport, last_import
 lazy from flashnn.store.locks import exclusive
 
@@ -103,7 +104,6 @@ def print_backups(home: Home, as_json: bool) -> None:
 
 def _last_import(home: Home) -> LastImport | None:
     """Backups are listed above all when the database is damaged, so it is not opened as usual."""
-    address = f"{home.database.absolute().as_uri()}?mode=rw"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
+    with suppress(sqlite3.Error), peeking(home.database) as db:
         return last_import(db)
     return None

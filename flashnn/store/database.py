@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -117,6 +117,14 @@ def attached(db: sqlite3.Connection, path: Path, name: str) -> Iterator[None]:
         yield
     finally:
         db.execute(f"DETACH {name}")
+
+
+def peeking(path: Path) -> closing[sqlite3.Connection]:
+    """For a look that writes nothing and waits for no one. Any use may raise `sqlite3.Error`."""
+    # Even a read-only connection would create a write-ahead log where there is none.
+    unused = not Path(f"{path}-shm").exists()
+    uri = f"{path.absolute().as_uri()}?mode=ro&immutable={unused:d}"
+    return closing(sqlite3.connect(uri, timeout=0, uri=True))
 
 
 def outside_changes(db: sqlite3.Connection) -> int:

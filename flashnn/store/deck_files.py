@@ -27,14 +27,9 @@ class DeckFile(NamedTuple):
 
 
 def find_deck_files(home: Home, settings: Settings) -> dict[str, DeckFile]:
-    roots = {"decks/": home.decks}
-    for folder in deck_folders(home, settings):
-        roots[f"{folder.as_posix()}/"] = folder
-    if settings.builtin_decks:
-        roots[BUILTIN] = bundled("decks")
     seen: set[str] = set()
     files = {}
-    for prefix, root in roots.items():
+    for prefix, root in deck_roots(home, settings).items():
         is_listed = prefix not in ("decks/", BUILTIN)
         in_vault = is_listed and is_vault(root)
         for name, file in markdown_files(str(root), seen):
@@ -44,6 +39,16 @@ def find_deck_files(home: Home, settings: Settings) -> dict[str, DeckFile]:
             doubt = doubt and file.stamp != SKIPPED
             files[prefix + name] = file._replace(may_be_ordinary=True) if doubt else file
     return files
+
+
+def deck_roots(home: Home, settings: Settings) -> dict[str, Path]:
+    """The folders that hold decks, by how their decks' keys start."""
+    roots = {"decks/": home.decks}
+    for folder in deck_folders(home, settings):
+        roots[f"{folder.as_posix()}/"] = folder
+    if settings.builtin_decks:
+        roots[BUILTIN] = bundled("decks")
+    return roots
 
 
 def deck_folders(home: Home, settings: Settings) -> list[Path]:

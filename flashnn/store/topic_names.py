@@ -1,11 +1,12 @@
 """The names of the topics, found without writing anything."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from flashnn.cards.deck import clean_topic, read_deck
 from flashnn.cards.ordinary import is_ordinary_note
+from flashnn.store.database import peeking
 from flashnn.store.deck_files import DeckFile, find_deck_files
 from flashnn.store.deck_rows import decks_with_cards, listed_decks
 from flashnn.system.home import Home
@@ -24,13 +25,7 @@ def topic_names(home: Home) -> list[str]:
 
 
 def _indexed_topics(home: Home) -> dict[tuple[str, str], str]:
-    # Even a read-only connection would create a write-ahead log where there is none.
-    unused = not Path(f"{home.database}-shm").exists()
-    uri = f"{home.database.as_uri()}?mode=ro&immutable={unused:d}"
-    with (
-        suppress(sqlite3.Error),
-        closing(sqlite3.connect(uri, timeout=0, uri=True)) as db,
-    ):
+    with suppress(sqlite3.Error), peeking(home.database) as db:
         used = decks_with_cards(db)
         return {(d.key, d.stamp): d.topic * (d.id in used) for d in listed_decks(db)}
     return {}

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
+lazy from hashlib import file_digest
 
 lazy import chardet
 
@@ -72,6 +73,11 @@ def read_decoded(path: Path, encoding: str = "") -> Decoded:
 
 def read_text(path: Path) -> str:
     return read_decoded(path).text
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
 
 
 def is_passed_over(name: str) -> bool:

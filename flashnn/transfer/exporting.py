@@ -5,7 +5,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from datetime import datetime
-from hashlib import file_digest
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -19,7 +18,7 @@ from flashnn.store.collection import Collection
 from flashnn.store.database import get_meta, set_meta, snapshot, transaction
 from flashnn.store.parameters import parameters
 from flashnn.system.errors import FlashnnError, UsageError
-from flashnn.system.files import replacing
+from flashnn.system.files import replacing, sha256_of
 lazy from flashnn.formats.anki.package import SIGNATURE
 lazy from flashnn.formats.csv_export import write_csv
 lazy from flashnn.transfer.anki_export import write_package
@@ -75,8 +74,7 @@ def _is_an_export(db: sqlite3.Connection, path: Path) -> bool:
 
 
 def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()[:16]
+    return sha256_of(path)[:16]
 
 
 def _write_table(path: Path, collection: Collection, scope: Scope, now: float) -> None:

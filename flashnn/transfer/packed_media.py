@@ -1,13 +1,12 @@
 """The pictures and sounds that go into a package."""
 
 from functools import cache
-from hashlib import file_digest
 from pathlib import Path
 
 from flashnn.formats.names import safe_file_name
 from flashnn.store.collection import Collection
 from flashnn.store.deck_files import deck_folders
-from flashnn.system.files import is_vault
+from flashnn.system.files import is_vault, sha256_of
 from flashnn.system.home import bundled
 lazy from flashnn.render.media import find_media
 
@@ -35,8 +34,7 @@ class PackedMedia:
         if not any(map(path.is_relative_to, (*self._roots, folder.resolve()))):
             self.left_out.add(path)
             return None
-        with path.open("rb") as file:
-            digest = file_digest(file, "sha256").hexdigest()
+        digest = sha256_of(path)
         packed = safe_file_name(path.name.replace("[", "").replace("]", "").replace("^", ""))
         packed = wanted if wanted and set(wanted).isdisjoint("/\\") else packed
         if self._digests.setdefault(packed.casefold(), digest) != digest:

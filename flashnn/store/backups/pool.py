@@ -3,18 +3,17 @@
 import os
 from collections.abc import Iterable
 from contextlib import suppress
-from hashlib import file_digest
 from pathlib import Path
 
 from flashnn.store.backups.archive import Backup, Pooled, Unreadable, pooled_in
-from flashnn.system.files import scratch_beside
+from flashnn.system.files import scratch_beside, sha256_of
 
 POOL = "media"
 
 
 def digest_of(path: Path) -> str:
-    with suppress(OSError), path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()
+    with suppress(OSError):
+        return sha256_of(path)
     return ""
 
 

@@ -10,7 +10,7 @@ from flashnn.cards.keys import Outline
 from flashnn.cards.reader import Section
 from flashnn.formats.names import deck_key
 from flashnn.store.collection import Collection
-from flashnn.store.deck_files import DeckFile, deck_folders, find_deck_files
+from flashnn.store.deck_files import DeckFile, deck_roots, find_deck_files
 from flashnn.store.deck_rows import listed_decks
 from flashnn.store.deck_writing import DeckOnDisk
 from flashnn.store.indexing import index_decks
@@ -122,7 +122,6 @@ class DeckChanges:
             return
         name, self.digests[deck] = self.staging.stage([data])
         self.staging.replace(name, deck)
-        folders = deck_folders(self.collection.home, self.collection.settings)
-        roots = ("decks/", *(f"{folder.as_posix()}/" for folder in folders))
+        roots = deck_roots(self.collection.home, self.collection.settings)
         topic = next(deck[len(root) : -3] for root in roots if deck.startswith(root))
         self.files[deck] = DeckFile(str(self.staging.home.root / name), PROMISED, topic)

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 lazy from base64 import b64decode
@@ -14,7 +14,7 @@ from flashnn.formats.links import link_target, relink
 from flashnn.formats.names import safe_file_name, safe_name
 from flashnn.formats.source import Opener, Source
 from flashnn.render.media_kinds import is_media, is_remote, spellings
-from flashnn.system.files import is_vault
+from flashnn.system.files import is_vault, sha256_of
 from flashnn.transfer.importing.staging import Staged, Staging
 
 _EMBEDDED = re.compile(r"data:image/(png|jpeg|gif|webp);base64,([\w+/=\s]+)")
@@ -55,7 +55,8 @@ class MediaStore:
     def _is_free(self, name: str, digest: str) -> bool:
         if name in self._digests:
             return self._digests[name] == digest
-        return all(_digest(path) == digest for path in self._existing.get(name, ()))
+        paths = self._existing.get(name, ())
+        return all(path.is_file() and sha256_of(path) == digest for path in paths)
 
     @cached_property
     def _existing(self) -> dict[str, list[Path]]:
@@ -143,13 +144,6 @@ class SourceMedia:
 def _pieces_of(path: Path) -> Iterator[bytes]:
     with path.open("rb") as file:
         yield from iter(partial(file.read, 2**20), b"")
-
-
-def _digest(path: Path) -> str:
-    if not path.is_file():
-        return ""
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()
 
 
 def _stays_inside(name: str) -> bool:

@@ -14,6 +14,7 @@ from flashnn.store import journal
 from flashnn.store.collection import Collection
 from flashnn.store.locks import exclusive
 from flashnn.system.errors import FlashnnError
+from flashnn.system.files import sha256_of
 from flashnn.system.home import Home
 
 _FOLDER = ".importing"
@@ -81,7 +82,7 @@ class Staging:
 
     def digest_of(self, key: str) -> str:
         """Of the content that the key will have, or empty."""
-        return sha256(self._path(key).read_bytes()).hexdigest() if self.has(key) else ""
+        return sha256_of(self._path(key)) if self.has(key) else ""
 
     def _path(self, key: str) -> Path:
         return self.home.root / self._placed.get(key, key)
