@@ -54,21 +54,19 @@ def write_package(
         with created(database := Path(folder, "collection")) as anki:
             anki.add("notes", sending.restore(notes))
             own = [note for note in notes if note.id not in sending.places]
-            written = [
-                (note.source, note.kind, note.macros, sending.gap_numbers(note)) for note in own
-            ]
-            with in_parallel(
-                own_notes, list(batched(written, _NOTES_AT_ONCE, strict=False))
-            ) as made:
+            # Only this process can pack media.
+            plain = [note for note in own if "![" not in note.source]
+            with_media = [note for note in own if "![" in note.source]
+            written = {
+                note.id: (note.source, note.kind, note.macros, sending.gap_numbers(note))
+                for note in own
+            }
+            parts = batched((written[note.id] for note in plain), _NOTES_AT_ONCE, strict=False)
+            with in_parallel(own_notes, list(parts)) as made:
                 _add_progress(anki, collection, decks, sending, now)
-                # Only this process can pack media, so a note that names any is done again.
-                fields = (
-                    own_notes([text], note.pack)[0] if "![" in note.source else done
-                    for note, text, done in zip(
-                        own, written, chain.from_iterable(made), strict=True
-                    )
-                )
-                anki.add("notes", sending.own_rows(zip(own, fields, strict=True)))
+                packed = (own_notes([written[note.id]], note.pack) for note in with_media)
+                fields = chain.from_iterable(chain(made, packed))
+                anki.add("notes", sending.own_rows(zip(plain + with_media, fields, strict=True)))
         pack(path, database, media.files)
     return list(_notices(db, sending, media, own)), sending.new_versions
 

@@ -18,6 +18,7 @@ from flashnn.store import anki_notes
 from flashnn.store.anki_notes import Version
 from flashnn.store.note_rows import readable_cards
 from flashnn.store.origins import notes_from_anki
+from flashnn.transfer.first_version import first_version
 lazy from flashnn.formats.anki.restoring import with_edits
 
 _OTHER_TYPE = 2**63  # added to a uid, it names a second Anki note for the same note here
@@ -57,14 +58,10 @@ class Sending:
         for note in notes:
             if row := self.imported.get(note.id):
                 original = original_in(row.original)
-                sums = checksums(original.type_id, original.fields)
                 later = (
                     v for v in self._versions.get(note.uid, ()) if v.changed_at > row.changed_at
                 )
-                self._versions[note.uid] = [
-                    Version(note.uid, row.changed_at, row.text, "", *sums),
-                    *later,
-                ]
+                self._versions[note.uid] = [first_version(note.uid, row, original), *later]
                 if not own_uid(original.guid):
                     families[original.guid].append((note, original))
         taken = {self.first + note.id for note in notes}

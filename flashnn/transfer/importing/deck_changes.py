@@ -1,6 +1,6 @@
 """Gathers changes to deck files, then stages the files and brings the index up to date."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -38,7 +38,7 @@ class DeckChanges:
         self.digests: dict[str, str] = {}  # of each deck that was written; empty if removed
         self.topics: dict[str, str] = {}  # by deck
         self._decks: dict[str, list[str]] = defaultdict(list)  # by folded topic
-        self._folded_keys: Counter[str] = Counter()  # some disks ignore case
+        self._folded_keys: set[str] = set()  # some disks ignore case
         for deck in listed_decks(collection.db):
             self._list(deck.key, deck.topic)
         self._clear()
@@ -53,14 +53,16 @@ class DeckChanges:
     def _list(self, deck: str, topic: str) -> None:
         self.topics[deck] = topic
         self._decks[fold(topic)].append(deck)
-        self._folded_keys[deck.casefold()] += 1
+        self._folded_keys.add(deck.casefold())
 
     def decks_of(self, topic: str) -> set[str]:
         return {deck for deck in self._decks[fold(topic)] if deck in self.files}
 
     def new_deck(self, topic: str) -> str:
         keys = (deck_key(topic, copy) for copy in count(1))
-        key = next(k for k in keys if not (self._folded_keys[k.casefold()] or self.staging.has(k)))
+        key = next(
+            k for k in keys if not (k.casefold() in self._folded_keys or self.staging.has(k))
+        )
         self._openings[key] = "" if key == f"decks/{topic}.md" else front_matter_for(topic)
         self._list(key, topic)
         return key

@@ -39,12 +39,9 @@ class Offer:
         base, anki = self.bases.get(text), self.originals.get(text)
         return bool(base and anki and anki.stamp < base.stamp)
 
-    def count(self, sections: list[str]) -> int:
-        return sum([len(self.outlines[text][2]) for text in sections])
-
     @cached_property
     def card_count(self) -> int:
-        return self.count(self.sections)
+        return sum([len(self.outlines[text][2]) for text in self.sections])
 
     def text_under(self, topic: str, by_path: bool) -> str:
         """The kept text, with front matter only if it would otherwise get another topic."""

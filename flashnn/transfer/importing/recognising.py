@@ -77,8 +77,8 @@ class Recognition:
         self._named = {id_in(note.text): note for note in held_notes(db, "family", self.families)}
         self.known = self._by_ids() | self._by_path()  # the source's origins
         self._choose_origins()
-        self._pair()
-        rows = [row for origin in self.known for row in self._rows[origin]]
+        rows = [row for origin in sorted(self.known) for row in self._rows[origin]]
+        self._pair(rows)
         self._held = {note.id: note for note in held_notes(db, "id", {r.note_id for r in rows})}
         chosen = {offer.origin.id for offer in offers if offer.origin}
         self.decks = {origin: self._deck_of(origins[origin]) for origin in self.known | chosen}
@@ -148,8 +148,7 @@ class Recognition:
             if origin and (not self.aim.topic_given or fold(origin.topic) == fold(offer.topic)):
                 offer.origin, offer.topic = origin, origin.topic
 
-    def _pair(self) -> None:
-        rows = [row for origin in sorted(self.known) for row in self._rows[origin]]
+    def _pair(self, rows: list[SourceNote]) -> None:
         if not self.known:
             return
         by_id = {id_in(row.text): row for row in rows if row.family}

@@ -15,6 +15,7 @@ from flashnn.store.anki_notes import Version
 from flashnn.store.note_rows import readable_cards
 from flashnn.store.note_texts import Held, held_notes
 from flashnn.store.origins import SourceNote
+from flashnn.transfer.first_version import first_version
 from flashnn.transfer.importing.offer import Offer
 from flashnn.transfer.importing.recognising import id_in
 
@@ -65,21 +66,17 @@ def as_returned(
 ) -> Returned:
     """`base` is given for a note that was first imported from Anki."""
     sums = checksums(original.type_id, original.fields)
+    as_it_is = Returned("", theirs, Version(ours.uid, original.changed_at, theirs, "", *sums))
     if base and base.original:
-        first = original_in(base.original)
-        marks = checksums(first.type_id, first.fields)
-        versions = [Version(ours.uid, base.changed_at, base.text, "", *marks), *versions]
+        versions = [first_version(ours.uid, base, original_in(base.original)), *versions]
     if not versions:  # another home exported it, so only a match tells who changed what
         is_same = sums == checksums(*own_fields(ours.text)) or _sides(theirs) == _sides(ours.text)
-        version = Version(
-            ours.uid, original.changed_at, ours.text if is_same else theirs, "", *sums
-        )
-        return Returned(ours.text, ours.text) if is_same else Returned("", theirs, version)
+        return Returned(ours.text, ours.text) if is_same else as_it_is
     if any(version.added_by and version.changed_at > original.changed_at for version in versions):
         return Returned(ours.text, ours.text)
-    sent = _starting_point(versions, theirs, original)
+    sent = _starting_point(versions, theirs, original.changed_at, sums)
     if sent[4:6] == sums and _is_turned_back(sent, versions[-1], theirs, original):
-        return Returned("", theirs, Version(ours.uid, original.changed_at, theirs, "", *sums))
+        return as_it_is
     was, now = parse_note(sent.text), parse_note(theirs)
     note = was._replace(reverse=now.reverse)
     if {*map(str.casefold, was.tags)} != {*map(str.casefold, now.tags)}:
@@ -95,14 +92,15 @@ def as_returned(
     text, numbers = write_note(note), "" if is_reworded else sent.numbers
     kinds = [card.kind for card in readable_cards(sent.text)[:1]]
     if not readable_cards(text) or (is_reworded and kinds[0] not in _AS_TYPED):
-        return Returned("", theirs, Version(ours.uid, original.changed_at, theirs, "", *sums))
+        return as_it_is
     return Returned(sent.text, text, Version(ours.uid, original.changed_at, text, numbers, *sums))
 
 
-def _starting_point(versions: list[Version], theirs: str, original: Original) -> Version:
+def _starting_point(
+    versions: list[Version], theirs: str, changed_at: int, sums: tuple[int, int]
+) -> Version:
     """An export may never have been loaded, so a version counts only if their text bears it out."""
-    earlier = [v for v in versions if v.changed_at <= original.changed_at] or versions[:1]
-    sums = checksums(original.type_id, original.fields)
+    earlier = [v for v in versions if v.changed_at <= changed_at] or versions[:1]
     if same := [version for version in earlier if version[4:6] == sums]:
         return same[-1]
     sure = max((place for place, version in enumerate(earlier) if version.added_by), default=0)

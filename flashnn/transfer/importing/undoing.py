@@ -72,9 +72,8 @@ def undo_import(collection: Collection, now: float, committing: Callable[[], Non
             committing()
             staging.promise(db)
         journal.finish(db, collection.home)
-    for folder in sorted({p for key in staging.displaced for p in PurePosixPath(key).parents[:-2]})[
-        ::-1
-    ]:
+    folders = {up for key in staging.displaced for up in PurePosixPath(key).parents[:-2]}
+    for folder in sorted(folders, reverse=True):
         with suppress(OSError):  # only an empty one goes
             (root / folder).rmdir()
     return Undone(last.sources, removed, restored, len(kept), reviews)
